@@ -1,0 +1,54 @@
+/* What lets gcc and nvcc compile the same arithmetic. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define VC2_TABLE static constexpr
+#define VC2_INLINE static __host__ __device__ __forceinline__
+#define VC2_CONSTEXPR VC2_INLINE constexpr
+#else
+#define VC2_TABLE static const G_GNUC_UNUSED
+#define VC2_INLINE static inline __attribute__ ((always_inline, unused))
+#define VC2_CONSTEXPR VC2_INLINE
+#endif
+
+#ifdef __CUDA_ARCH__
+#define VC2_UNROLL _Pragma ("unroll")
+#elif defined(__CUDACC__)
+#define VC2_UNROLL
+#else
+#define VC2_UNROLL _Pragma ("GCC unroll 16")
+#endif
+
+VC2_INLINE int
+vc2_leading_zeros (uint32_t word)
+{
+#ifdef __CUDA_ARCH__
+  return __clz ((int) word);
+#else
+  return word ? __builtin_clz (word) : 32;
+#endif
+}
+
+VC2_CONSTEXPR int
+vc2_clamp (int value, int low, int high)
+{
+  const int raised = value < low ? low : value;
+  return raised > high ? high : raised;
+}
+
+VC2_CONSTEXPR int
+vc2_divide_up (int value, int divisor)
+{
+  return (value + divisor - 1) / divisor;
+}
+
+VC2_CONSTEXPR size_t
+vc2_round_up (size_t value, size_t multiple)
+{
+  return (value + multiple - 1) / multiple * multiple;
+}
