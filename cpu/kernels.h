@@ -1,0 +1,88 @@
+/* The loops that do the CPU back end's arithmetic, a row or a block at a time.
+ * The files in cpu/kernels/ are compiled once for each instruction set. */
+#pragma once
+
+#include "codec/backend.h"
+#include "codec/quantiser.h"
+#include "codec/remap.h"
+
+/* The widest vector of any tier. Rows of int32_t in task memory may be read
+ * and written this far past their end. */
+#define VC2_VECTOR_BYTES 64
+
+/* Block decoding writes up to this many values more than it was asked for. */
+#define VC2_BLOCK_SLACK 48
+
+/* The quantised values of a block, in coded order. */
+typedef struct
+{
+  Vc2Block block;
+  void *values;
+  int count;
+} Vc2BlockValues;
+
+/* One row of a band, spread over a run of decoded slices. */
+typedef struct
+{
+  const void *values;
+  bool narrow;
+  const int *starts; /* of the band in each slice's values */
+  const int *edges;  /* of the slices along the band */
+  const Vc2BlockValues *blocks;
+  const Vc2Quantiser *quantisers;
+  int matrix_entry;
+  int n_slices;
+  int row; /* within the slices */
+} Vc2BandRow;
+
+typedef struct
+{
+  /* @to[i] = @from[i] lifted by @window[...][i]. @to may be @from. */
+  void (*lift) (int wavelet, bool analysis, int step, int32_t *to,
+      const int32_t *from, const int32_t *const *window, int count);
+
+  /* Interleaves and descales two halves into the first @count samples of @to.
+   */
+  void (*merge) (const Vc2Channel *to, int sample_size, const int32_t *even,
+      const int32_t *odd, int shift, int count);
+
+  /* The reverse, for a whole row that is padded to 2 * @count samples. */
+  void (*split) (const Vc2Channel *from, int sample_size, int y, int32_t *even,
+      int32_t *odd, int shift, int count);
+
+  /* Stores signed samples times a Vc2Shrink's multiplier. */
+  void (*store) (const Vc2Channel *to, int sample_size, const int32_t *from,
+      int32_t multiplier, int count);
+
+  void (*read_band) (int32_t *to, const void *from, bool narrow, int count);
+
+  /* These two return whether a value overflowed narrow storage. */
+  bool (*write_band) (void *to, bool narrow, const int32_t *from, int count);
+  bool (*decode_blocks) (const uint8_t *data, size_t size,
+      const Vc2BlockValues *blocks, int n_blocks, bool narrow);
+
+  /* Dequantises columns @x to @x + @count. */
+  void (*gather) (int32_t *to, const Vc2BandRow *from, int x, int count);
+
+  /* Rows @top to @bottom of a plane or a channel. */
+  void (*shuffle) (
+      const Vc2Plane *to, const Vc2Shuffle *from, int top, int bottom);
+  void (*resample) (const Vc2Channel *to, const Vc2Channel *from,
+      int sample_size, int top, int bottom);
+
+  /* Adds one row of samples to @sums, and takes away another unless NULL. */
+  void (*slide) (uint32_t *sums, const uint8_t *entering,
+      const uint8_t *leaving, int sample_size, int shift, int count);
+
+  /* Stores the mean of each run of 2 * @radius + 1 pixels of @sums. */
+  void (*box_row) (uint8_t *to, const uint32_t *sums, uint32_t *spare,
+      const Vc2Plane *plane, int radius, int sample_size, int shift);
+
+  /* Folds @count samples into @totals, which repeat every @period. */
+  void (*fold) (uint64_t *totals, int period, Vc2Fold fold, const uint8_t *row,
+      int sample_size, int shift, int count);
+} Vc2Kernels;
+
+void vc2_kernels_init_portable (Vc2Kernels *kernels);
+void vc2_kernels_init_avx2 (Vc2Kernels *kernels);
+void vc2_kernels_init_avx512 (Vc2Kernels *kernels);

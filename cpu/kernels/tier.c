@@ -1,0 +1,10 @@
+#include "cpu/kernels/tier.h"
+
+void
+VC2_TIERED (vc2_kernels_init) (Vc2Kernels *kernels)
+{
+  VC2_TIERED (vc2_kernels_init_wavelet) (kernels);
+  VC2_TIERED (vc2_kernels_init_unpack) (kernels);
+  VC2_TIERED (vc2_kernels_init_remap) (kernels);
+  VC2_TIERED (vc2_kernels_init_helpers) (kernels);
+}

@@ -1,0 +1,173 @@
+/* Decodes blocks of codes, and dequantises their values into rows. */
+#include "codec/block-reader.h"
+#include "cpu/code-table.h"
+#include "cpu/kernels/tier.h"
+
+#define INDEX_SHIFT (64 - VC2_CODE_TABLE_BITS)
+#define LOOKUPS_PER_PEEK 4
+
+typedef struct
+{
+  Vc2BlockReader reader;
+  uint8_t *next, *stop;
+} Cursor;
+
+VC2_INLINE Cursor
+cursor_new (const uint8_t *data, size_t size, const Vc2BlockValues *block,
+    int value_size)
+{
+  Cursor cursor = { { data, size, block->block.begin, block->block.end },
+    block->values,
+    (uint8_t *) block->values + (size_t) block->count * value_size };
+  uint64_t word;
+
+  /* Padding of ones is the same as having reached the end. */
+  while (cursor.reader.end % 8 == 0 &&
+      cursor.reader.end >= cursor.reader.position + 64 &&
+      (memcpy (&word, data + cursor.reader.end / 8 - 8, 8), word == UINT64_MAX))
+    cursor.reader.end -= 64;
+  return cursor;
+}
+
+VC2_INLINE bool
+cursor_is_active (const Cursor *cursor)
+{
+  return (cursor->next < cursor->stop) &
+      (cursor->reader.position < cursor->reader.end);
+}
+
+VC2_INLINE void
+put_values (uint8_t *restrict to, const int8_t *restrict values, int value_size)
+{
+  VC2_VECTORISE
+  for (int i = 0; i < VC2_CODE_TABLE_VALUES; i++) {
+    if (value_size == 2)
+      ((int16_t *) to)[i] = (int16_t) values[i];
+    else
+      ((int32_t *) to)[i] = (int32_t) values[i];
+  }
+}
+
+VC2_INLINE void
+decode_long_codes (
+    Cursor *cursor, const Vc2CodeTable *table, int value_size, bool *overflowed)
+{
+  while (cursor->next < cursor->stop) {
+    const int32_t value = vc2_block_read_sint (&cursor->reader);
+
+    if (value_size == 2) {
+      *(int16_t *) cursor->next = (int16_t) value;
+      *overflowed |= value != (int16_t) value;
+    } else {
+      *(int32_t *) cursor->next = value;
+    }
+    cursor->next += value_size;
+    if (table->lengths[vc2_block_peek (&cursor->reader) >> INDEX_SHIFT])
+      break;
+  }
+}
+
+/* A long code consumes nothing, so the look-ups stall on it and need no test
+ * until the last. */
+VC2_INLINE void
+cursor_advance (
+    Cursor *cursor, const Vc2CodeTable *table, int value_size, bool *overflowed)
+{
+  uint64_t window = vc2_block_peek (&cursor->reader);
+  unsigned length = 0;
+
+  VC2_UNROLL
+  for (int n = 0; n < LOOKUPS_PER_PEEK; n++) {
+    const size_t index = window >> INDEX_SHIFT;
+
+    length = table->lengths[index];
+    window <<= length;
+    cursor->reader.position += length;
+    put_values (cursor->next, table->values[index], value_size);
+    cursor->next += (size_t) table->counts[index] * value_size;
+  }
+  if (G_UNLIKELY (length == 0))
+    decode_long_codes (cursor, table, value_size, overflowed);
+}
+
+VC2_INLINE void
+cursor_finish (
+    Cursor *cursor, const Vc2CodeTable *table, int value_size, bool *overflowed)
+{
+  while (cursor_is_active (cursor))
+    cursor_advance (cursor, table, value_size, overflowed);
+  if (cursor->next < cursor->stop)
+    memset (cursor->next, 0, cursor->stop - cursor->next);
+}
+
+VC2_INLINE bool
+decode_blocks_as (const uint8_t *data, size_t size,
+    const Vc2BlockValues *blocks, int n_blocks, int value_size)
+{
+  const Vc2CodeTable *table = vc2_code_table ();
+  const Vc2BlockValues none = { .values = blocks[0].values };
+  bool overflowed = false;
+
+  /* Each look-up waits for the one before, so two blocks share the time. */
+  for (int b = 0; b < n_blocks; b += 2) {
+    Cursor first = cursor_new (data, size, &blocks[b], value_size);
+    Cursor second = cursor_new (
+        data, size, b + 1 < n_blocks ? &blocks[b + 1] : &none, value_size);
+
+    while (cursor_is_active (&first) && cursor_is_active (&second)) {
+      cursor_advance (&first, table, value_size, &overflowed);
+      cursor_advance (&second, table, value_size, &overflowed);
+    }
+    cursor_finish (&first, table, value_size, &overflowed);
+    cursor_finish (&second, table, value_size, &overflowed);
+  }
+  return overflowed;
+}
+
+static bool
+decode_blocks (const uint8_t *data, size_t size, const Vc2BlockValues *blocks,
+    int n_blocks, bool narrow)
+{
+  return narrow ? decode_blocks_as (data, size, blocks, n_blocks, 2)
+                : decode_blocks_as (data, size, blocks, n_blocks, 4);
+}
+
+/* Writes whole vectors. The next slice overwrites the excess. */
+VC2_INLINE void
+gather_as (int32_t *restrict to, Vc2BandRow from, int x, int count, bool narrow)
+{
+  for (int s = 0; s < from.n_slices; s++) {
+    const int left = from.edges[s];
+    const int right = from.edges[s + 1];
+    const ptrdiff_t origin =
+        from.starts[s] + (ptrdiff_t) from.row * (right - left) - left;
+    const Vc2Quantiser quantiser = from.quantisers[vc2_band_quantiser (
+        from.blocks[s].block.quantiser, from.matrix_entry)];
+
+    for (ptrdiff_t at = MAX (left, x); at < MIN (right, x + count);
+         at += VC2_LANES) {
+      VC2_VECTORISE
+      for (ptrdiff_t i = 0; i < VC2_LANES; i++)
+        to[at - x + i] = vc2_dequantise (narrow
+                ? ((const int16_t *) from.values)[origin + at + i]
+                : ((const int32_t *) from.values)[origin + at + i],
+            quantiser);
+    }
+  }
+}
+
+static void
+gather (int32_t *to, const Vc2BandRow *from, int x, int count)
+{
+  if (from->narrow)
+    gather_as (to, *from, x, count, true);
+  else
+    gather_as (to, *from, x, count, false);
+}
+
+void
+VC2_TIERED (vc2_kernels_init_unpack) (Vc2Kernels *kernels)
+{
+  kernels->decode_blocks = decode_blocks;
+  kernels->gather = gather;
+}

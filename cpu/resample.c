@@ -1,0 +1,88 @@
+/* The stages that copy samples from one image to another. */
+#include "codec/remap.h"
+#include "cpu/lane.h"
+
+#define MIN_STRIP_ROWS 64
+#define BAND_ROWS 32
+
+typedef struct
+{
+  Vc2Lane *lane;
+  const Vc2Image *from, *to;
+  Vc2Shrink shrink;
+  Vc2Plane planes[VC2_MAX_CHANNELS];
+  int n_strips;
+} Job;
+
+static void
+shrink_strip (void *data, int index)
+{
+  const Job *job = data;
+  const Vc2Channel *from = &job->from->channels[index / job->n_strips];
+  const Vc2Channel *to = &job->to->channels[index / job->n_strips];
+  const int strip = index % job->n_strips;
+  const int sample_size = job->to->sample_size;
+
+  for (int y = vc2_part_start (to->height, strip, job->n_strips);
+       to->data && y < vc2_part_start (to->height, strip + 1, job->n_strips);
+       y++) {
+    Vc2Channel row = *to;
+
+    row.data = vc2_channel_at (to, 0, y);
+    if (job->shrink.x == 0 && job->shrink.y == 0) {
+      vc2_cpu_kernels (job->lane)->store (&row, sample_size,
+          (const int32_t *) vc2_channel_at (from, 0, y), job->shrink.multiplier,
+          to->width);
+      continue;
+    }
+    for (int x = 0; x < to->width; x++)
+      vc2_sample_store (vc2_channel_at (&row, x, 0), sample_size,
+          vc2_sample_from_signed (vc2_shrink_sample (from, job->shrink, x, y),
+              to->depth, to->shift));
+  }
+}
+
+void
+vc2_cpu_shrink (
+    Vc2Lane *lane, const Vc2Image *from, Vc2Shrink shrink, const Vc2Image *to)
+{
+  Job job = { .lane = lane, .from = from, .to = to, .shrink = shrink };
+
+  job.n_strips = vc2_cpu_strips (lane, to->channels[0].height, MIN_STRIP_ROWS);
+  vc2_threads_run (
+      lane->threads, VC2_COMPONENTS * job.n_strips, shrink_strip, &job);
+}
+
+static void
+remap_strip (void *data, int index)
+{
+  const Job *job = data;
+  const Vc2Plane *plane = &job->planes[index / job->n_strips];
+  const int strip = index % job->n_strips;
+  const int top = vc2_part_start (plane->height, strip, job->n_strips);
+  const int bottom = vc2_part_start (plane->height, strip + 1, job->n_strips);
+  const Vc2Kernels *kernels = vc2_cpu_kernels (job->lane);
+  Vc2Shuffle shuffle;
+
+  if (vc2_remap_find_shuffle (&shuffle, job->from, job->to, plane)) {
+    kernels->shuffle (plane, &shuffle, top, bottom);
+    return;
+  }
+  /* A few rows at a time, so that interleaved channels meet in the cache. */
+  for (int y = top; y < bottom; y += BAND_ROWS) {
+    for (int n = 0; n < plane->n_channels; n++)
+      kernels->resample (&job->to->channels[plane->channels[n]],
+          &job->from->channels[plane->channels[n]], job->to->sample_size, y,
+          MIN (y + BAND_ROWS, bottom));
+  }
+}
+
+void
+vc2_cpu_remap (Vc2Lane *lane, const Vc2Image *from, const Vc2Image *to)
+{
+  Job job = { .lane = lane, .from = from, .to = to };
+  const int n_planes = vc2_image_planes (to, job.planes);
+
+  job.n_strips = vc2_cpu_strips (lane, to->channels[0].height, MIN_STRIP_ROWS);
+  vc2_threads_run (lane->threads, n_planes * job.n_strips, remap_strip, &job);
+}
