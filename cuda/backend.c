@@ -1,0 +1,185 @@
+#include "cuda/backend.h"
+
+#include "cuda/lane.h"
+
+bool
+vc2_cuda_check (Vc2Lane *lane, cudaError_t result, const char *call)
+{
+  return result == cudaSuccess ||
+      vc2_fail (&lane->error, VC2_ERROR_DEVICE, "CUDA failed in %.*s: %s",
+          (int) strcspn (call, " ("), call, cudaGetErrorString (result));
+}
+
+void *
+vc2_cuda_pinned_alloc (size_t size)
+{
+  void *memory = NULL;
+
+  return cudaMallocHost (&memory, size) == cudaSuccess ? memory : NULL;
+}
+
+bool
+vc2_cuda_pinned_free (void *memory)
+{
+  return cudaFreeHost (memory) == cudaSuccess;
+}
+
+static void
+wait_for_lane (Vc2Lane *lane)
+{
+  const Vc2CudaLane *self = VC2_CUDA_LANE (lane);
+
+  if (self->report &&
+      VC2_CUDA_CHECK (lane, cudaStreamSynchronize (self->stream))) {
+    lane->overflowed |= self->report->overflowed;
+    self->report->overflowed = 0;
+  }
+}
+
+void *
+vc2_cuda_lane_pinned (Vc2Lane *lane, size_t size)
+{
+  Vc2Scratch *pinned = &VC2_CUDA_LANE (lane)->pinned;
+
+  if (size > pinned->size && !lane->error) {
+    size += size / 4;
+    wait_for_lane (lane);
+    VC2_CUDA_CHECK (lane, cudaFreeHost (pinned->data));
+    *pinned = (Vc2Scratch){ 0 };
+    if (VC2_CUDA_CHECK (lane, cudaMallocHost (&pinned->data, size)))
+      pinned->size = size;
+  }
+  return lane->error ? NULL : pinned->data;
+}
+
+static void
+close_lane (Vc2Lane *lane)
+{
+  Vc2CudaLane *self = VC2_CUDA_LANE (lane);
+
+  if (self->stream)
+    VC2_CUDA_CHECK (lane, cudaStreamDestroy (g_steal_pointer (&self->stream)));
+  if (self->neighbours_done)
+    VC2_CUDA_CHECK (
+        lane, cudaEventDestroy (g_steal_pointer (&self->neighbours_done)));
+  VC2_CUDA_CHECK (lane, cudaFreeHost (g_steal_pointer (&self->report)));
+  VC2_CUDA_CHECK (lane, cudaFreeHost (g_steal_pointer (&self->pinned.data)));
+}
+
+static void
+open_lane (Vc2Lane *lane)
+{
+  Vc2CudaLane *self = VC2_CUDA_LANE (lane);
+  int device = 0;
+  int major = 0;
+
+  for (int index = 0; index < VC2_QUANTISERS; index++)
+    self->quantisers[index] = vc2_quantiser (index, true);
+
+  if (VC2_CUDA_CHECK (lane, cudaGetDevice (&device)) &&
+      VC2_CUDA_CHECK (lane,
+          cudaDeviceGetAttribute (
+              &major, cudaDevAttrComputeCapabilityMajor, device)) &&
+      VC2_CUDA_CHECK (lane,
+          cudaStreamCreateWithFlags (&self->stream, cudaStreamNonBlocking)) &&
+      VC2_CUDA_CHECK (lane,
+          cudaEventCreateWithFlags (
+              &self->neighbours_done, cudaEventDisableTiming)) &&
+      VC2_CUDA_CHECK (lane,
+          cudaMallocHost ((void **) &self->report, sizeof *self->report))) {
+    *self->report = (Vc2CudaReport){ 0 };
+    self->overlaps_launches = major >= 9;
+    vc2_cuda_probe (lane);
+    wait_for_lane (lane);
+  }
+  if (lane->error)
+    close_lane (lane);
+}
+
+/* Other elements may let go of a buffer that their kernels still use. Their
+ * streams are blocking, so the default stream follows them all. */
+static void
+begin_job (Vc2Lane *lane)
+{
+  const Vc2CudaLane *self = VC2_CUDA_LANE (lane);
+
+  VC2_CUDA_CHECK (
+      lane, cudaEventRecord (self->neighbours_done, cudaStreamLegacy));
+  VC2_CUDA_CHECK (
+      lane, cudaStreamWaitEvent (self->stream, self->neighbours_done, 0));
+}
+
+static void *
+alloc (Vc2Lane *lane, size_t size)
+{
+  void *memory = NULL;
+
+  return VC2_CUDA_CHECK (lane, cudaMalloc (&memory, size)) ? memory : NULL;
+}
+
+static void
+release (Vc2Lane *lane, void *memory)
+{
+  if (memory)
+    VC2_CUDA_CHECK (lane, cudaFree (memory));
+}
+
+static void
+copy (Vc2Lane *lane, uint8_t *to, size_t to_stride, const uint8_t *from,
+    size_t from_stride, size_t row_bytes, int rows)
+{
+  cudaStream_t stream = VC2_CUDA_LANE (lane)->stream;
+
+  if (to_stride == row_bytes && from_stride == row_bytes)
+    VC2_CUDA_CHECK (lane,
+        cudaMemcpyAsync (
+            to, from, row_bytes * rows, cudaMemcpyDefault, stream));
+  else
+    VC2_CUDA_CHECK (lane,
+        cudaMemcpy2DAsync (to, to_stride, from, from_stride, row_bytes, rows,
+            cudaMemcpyDefault, stream));
+}
+
+static void
+unpack (Vc2Lane *lane, const Vc2Picture *picture, int levels,
+    const Vc2Coefficients *to)
+{
+  const Vc2DeviceSlices slices = vc2_cuda_upload_slices (lane, picture);
+
+  vc2_cuda_unpack_slices (lane, &picture->slicing, slices, levels, to);
+  if (picture->slicing.low_delay)
+    vc2_cuda_predict_dc (lane, to);
+}
+
+static void
+decode (Vc2Lane *lane, const Vc2Picture *picture, const Vc2Layout *layout,
+    int levels, const Vc2Image *to)
+{
+  const Vc2Coefficients coefficients = { .layout = *layout,
+    .data = vc2_lane_scratch (lane, VC2_SCRATCH_COEFFICIENTS, layout->size),
+    .on_device = true };
+
+  VC2_STAGE (lane, unpack, picture, levels, &coefficients);
+  VC2_STAGE (lane, synthesise, &coefficients, levels, to);
+}
+
+const Vc2Backend vc2_cuda_backend = {
+  .name = "cuda",
+  .on_device = true,
+  .lane_size = sizeof (Vc2CudaLane),
+  .open = open_lane,
+  .close = close_lane,
+  .begin = begin_job,
+  .wait = wait_for_lane,
+  .alloc = alloc,
+  .release = release,
+  .copy = copy,
+  .unpack = unpack,
+  .synthesise = vc2_cuda_synthesise,
+  .decode = decode,
+  .analyse = vc2_cuda_analyse,
+  .shrink = vc2_cuda_shrink,
+  .remap = vc2_cuda_remap,
+  .blur = vc2_cuda_blur,
+  .reduce = vc2_cuda_reduce,
+};

@@ -1,0 +1,351 @@
+/* A box blur. Threads slide column sums down a strip, and a prefix sum along
+ * each row turns any run of columns into one subtraction. */
+#include "cuda/planes.cuh"
+
+#ifndef BROWS
+#define BROWS 4
+#endif
+
+namespace {
+
+constexpr int PIXELS = 8; /* for each thread */
+constexpr int THREADS = 128;
+constexpr int STRIP_ROWS = 16;
+constexpr int SMALL_STRIP_ROWS = BROWS;
+
+/* Planes with the same number of channels. */
+struct Blurring
+{
+  Vc2Plane from[VC2_MAX_CHANNELS], to[VC2_MAX_CHANNELS];
+  int radius, shift;
+  Vc2BoxMean mean;
+
+  /* Column sums of each STRIP_ROWS rows, from row -radius. They spare a strip
+   * from adding up the whole box above it. */
+  uint32_t *groups;
+  int groups_per_plane, group_pitch;
+};
+
+/* A thread's pixels in the rows of a plane. Those outside it are the nearest
+ * inside. */
+template <typename Sample, int Channels, int Pixels>
+struct Columns
+{
+  static constexpr int N = Channels * Pixels;
+  using Samples = Packed<Sample, N>;
+
+  int x;     /* of the pixels that are loaded */
+  int bytes; /* that the row has from there */
+  int last;  /* of those pixels, the last that counts */
+  bool beyond;
+  int shift;
+
+  __device__ __forceinline__ Columns (
+      const Vc2Plane &plane, int wanted, int value_shift)
+  {
+    x = vc2_clamp (wanted, 0, (plane.width - 1) / Pixels * Pixels);
+    bytes = (plane.width - x) * Channels * (int) sizeof (Sample);
+    last = wanted < 0 ? 0 : plane.width - 1 - x;
+    beyond = wanted > x;
+    shift = sizeof (Sample) == 2 ? value_shift : 0;
+  }
+
+  __device__ __forceinline__ ptrdiff_t offset () const
+  {
+    return (ptrdiff_t) x * Channels * sizeof (Sample);
+  }
+
+  __device__ __forceinline__ Samples load (const Vc2Plane &plane, int y) const
+  {
+    Samples samples;
+
+    samples.load (nearest_row (plane, y) + offset (), bytes);
+    return samples;
+  }
+
+  __device__ __forceinline__ void add (
+      uint32_t *sums, const Samples &samples, int sign = 1) const
+  {
+    VC2_UNROLL
+    for (int i = 0; i < N; i++)
+      sums[i] += sign * (samples.get (i) >> shift);
+  }
+
+  __device__ __forceinline__ void repeat_edge (uint32_t *values) const
+  {
+    if (last >= Pixels - 1 && !beyond)
+      return;
+    VC2_UNROLL
+    for (int i = Channels; i < N; i++)
+      values[i] = i / Channels > last ? values[i - Channels] : values[i];
+    VC2_UNROLL
+    for (int i = 0; i < N - Channels; i++)
+      values[i] = beyond ? values[N - Channels + i % Channels] : values[i];
+  }
+};
+
+/* Radius 1 needs no sums that outlast three rows, and no other thread. */
+template <typename Sample, int Channels>
+constexpr int SMALL_PIXELS = Channels == 3
+    ? 8
+    : VECTOR_BYTES / (Channels * sizeof (Sample));
+
+template <typename Sample, int Channels>
+__global__ void
+blur_by_one (const __grid_constant__ Blurring job)
+{
+  using Own = Columns<Sample, Channels, SMALL_PIXELS<Sample, Channels>>;
+  using Pixel = Vector<Sample, Channels>;
+  constexpr Vc2BoxMean mean = vc2_box_mean_for (1);
+  constexpr int ROWS = SMALL_STRIP_ROWS + 2;
+  const Vc2Plane &from = job.from[blockIdx.z];
+  const int x = thread_x () * SMALL_PIXELS<Sample, Channels>;
+  const int top = thread_y () * SMALL_STRIP_ROWS;
+  const Own own (from, x, job.shift);
+  typename Own::Samples rows[ROWS];
+  Pixel sides[ROWS][2];
+  uint32_t across[ROWS][Own::N];
+
+  await_previous_kernel ();
+  if (x >= from.width || top >= from.height)
+    return;
+
+  VC2_UNROLL
+  for (int n = 0; n < ROWS; n++) {
+    const auto *row = (const Pixel *) nearest_row (from, top + n - 1);
+
+    rows[n] = own.load (from, top + n - 1);
+    sides[n][0] = row[MAX (x - 1, 0)];
+    sides[n][1] = row[MIN (x + Own::N / Channels, from.width - 1)];
+  }
+
+  VC2_UNROLL
+  for (int n = 0; n < ROWS; n++) {
+    uint32_t line[Own::N + 2 * Channels] = {};
+    typename Own::Samples result;
+
+    own.add (line + Channels, rows[n]);
+    own.repeat_edge (line + Channels);
+    VC2_UNROLL
+    for (int c = 0; c < Channels; c++) {
+      line[c] = sides[n][0].at[c] >> own.shift;
+      line[Channels + Own::N + c] = sides[n][1].at[c] >> own.shift;
+    }
+    VC2_UNROLL
+    for (int i = 0; i < Own::N; i++) {
+      across[n][i] = line[i] + line[i + Channels] + line[i + 2 * Channels];
+      if (n >= 2)
+        result.set (i,
+            vc2_box_mean (
+                mean, across[n - 2][i] + across[n - 1][i] + across[n][i])
+                << own.shift);
+    }
+    if (n >= 2 && top + n - 2 < from.height)
+      result.store (plane_row (job.to[blockIdx.z], top + n - 2) + own.offset (),
+          own.bytes);
+  }
+}
+
+template <int N>
+__device__ __forceinline__ Vector<uint32_t, N> &
+group_sums (const Blurring &job, int group, int sample)
+{
+  return *(Vector<uint32_t, N> *) (job.groups +
+      ((size_t) blockIdx.z * job.groups_per_plane + group) * job.group_pitch +
+      sample);
+}
+
+/* Channels do not matter here: a row is just samples. */
+template <typename Sample>
+__global__ void
+sum_groups (const __grid_constant__ Blurring job)
+{
+  Vc2Plane from = job.from[blockIdx.z];
+  from.width *= from.n_channels;
+  const Columns<Sample, 1, PIXELS> own (from, thread_x () * PIXELS, job.shift);
+  Vector<uint32_t, PIXELS> sums = {};
+
+  await_previous_kernel ();
+  if (own.beyond)
+    return;
+  VC2_UNROLL
+  for (int n = 0; n < STRIP_ROWS; n++)
+    own.add (sums.at,
+        own.load (from, (int) blockIdx.y * STRIP_ROWS + n - job.radius));
+  group_sums<PIXELS> (job, (int) blockIdx.y, own.x) = sums;
+}
+
+/* Threads on each side that only supply sums. */
+__host__ __device__ __forceinline__ int
+outer_threads (int radius)
+{
+  return radius / PIXELS + 1;
+}
+
+template <int Channels>
+using Prefixes = uint32_t[PIXELS][Channels][THREADS];
+
+/* Leaves the running totals of the block's @sums in shared memory. */
+template <int Channels>
+__device__ __forceinline__ void
+accumulate (uint32_t *sums, Prefixes<Channels> &prefixes)
+{
+  __shared__ uint32_t of_warps[Channels][THREADS / WARP];
+  const int thread = (int) threadIdx.x;
+  uint32_t before[Channels];
+
+  VC2_UNROLL
+  for (int i = Channels; i < PIXELS * Channels; i++)
+    sums[i] += sums[i - Channels];
+  VC2_UNROLL
+  for (int c = 0; c < Channels; c++) {
+    const uint32_t own = sums[(PIXELS - 1) * Channels + c];
+    const uint32_t total = warp_prefix_sum (own);
+
+    before[c] = total - own;
+    if (thread % WARP == WARP - 1)
+      of_warps[c][thread / WARP] = total;
+  }
+  __syncthreads ();
+
+  VC2_UNROLL
+  for (int c = 0; c < Channels; c++) {
+    VC2_UNROLL
+    for (int warp = 0; warp < THREADS / WARP - 1; warp++)
+      before[c] += warp < thread / WARP ? of_warps[c][warp] : 0;
+    VC2_UNROLL
+    for (int pixel = 0; pixel < PIXELS; pixel++)
+      prefixes[pixel][c][thread] = before[c] + sums[pixel * Channels + c];
+  }
+  __syncthreads ();
+}
+
+template <typename Sample, int Channels>
+__global__ void
+__launch_bounds__ (THREADS) blur_by_any (const __grid_constant__ Blurring job)
+{
+  using Own = Columns<Sample, Channels, PIXELS>;
+  __shared__ Prefixes<Channels> prefixes;
+  const Vc2Plane &from = job.from[blockIdx.z];
+  const int radius = job.radius;
+  const int outer = outer_threads (radius);
+  const int thread = (int) threadIdx.x;
+  const int left = (int) blockIdx.x * (THREADS - 2 * outer) * PIXELS;
+  const int top = (int) blockIdx.y * STRIP_ROWS;
+  const Own own (from, left + (thread - outer) * PIXELS, job.shift);
+  uint32_t columns[Own::N] = {};
+
+  await_previous_kernel ();
+  if (left >= from.width || top >= from.height)
+    return;
+
+  const int n_groups = job.groups ? 2 * radius / STRIP_ROWS : 0;
+  for (int group = 0; group < n_groups; group++) {
+    const auto sums =
+        group_sums<Own::N> (job, (int) blockIdx.y + group, own.x * Channels);
+
+    VC2_UNROLL
+    for (int i = 0; i < Own::N; i++)
+      columns[i] += sums.at[i];
+  }
+#pragma unroll 4
+  for (int y = top - radius + n_groups * STRIP_ROWS; y < top + radius; y++)
+    own.add (columns, own.load (from, y));
+
+  auto entering = own.load (from, top + radius);
+  for (int y = top; y < MIN (top + STRIP_ROWS, from.height); y++) {
+    uint32_t sums[Own::N];
+
+    own.add (columns, entering);
+    entering = own.load (from, y + radius + 1);
+    const auto leaving = own.load (from, y - radius);
+    memcpy (sums, columns, sizeof sums);
+    own.repeat_edge (sums);
+    accumulate<Channels> (sums, prefixes);
+
+    if (thread >= outer && thread < THREADS - outer && !own.beyond) {
+      typename Own::Samples result;
+
+      VC2_UNROLL
+      for (int i = 0; i < Own::N; i++) {
+        const unsigned end = thread * PIXELS + i / Channels + radius;
+        const unsigned start = end - 2 * radius - 1;
+
+        result.set (i,
+            vc2_box_mean (job.mean,
+                prefixes[end % PIXELS][i % Channels][end / PIXELS] -
+                    prefixes[start % PIXELS][i % Channels][start / PIXELS])
+                << own.shift);
+      }
+      result.store (
+          plane_row (job.to[blockIdx.z], y) + own.offset (), own.bytes);
+    }
+    own.add (columns, leaving, -1);
+  }
+}
+
+template <typename Sample, int Channels>
+void
+launch_blur (Vc2Lane *lane, Blurring job, int n_planes)
+{
+  const Vc2Plane &plane = job.from[0];
+  const int strips = vc2_divide_up (plane.height, STRIP_ROWS);
+
+  if (job.radius == 1) {
+    const dim3 block (WARP, 4);
+
+    launch (lane, blur_by_one<Sample, Channels>,
+        grid_over (block,
+            vc2_divide_up (plane.width, SMALL_PIXELS<Sample, Channels>),
+            vc2_divide_up (plane.height, SMALL_STRIP_ROWS), n_planes),
+        block, job);
+    return;
+  }
+  if (job.radius >= STRIP_ROWS) {
+    job.groups_per_plane = strips + 2 * job.radius / STRIP_ROWS;
+    job.group_pitch = (int) vc2_round_up (plane.width, PIXELS) * Channels;
+    job.groups = (uint32_t *) vc2_lane_scratch (lane, VC2_SCRATCH_TOTALS,
+        sizeof (uint32_t) * n_planes * job.groups_per_plane * job.group_pitch);
+    launch (lane, sum_groups<Sample>,
+        grid_over (dim3 (THREADS), job.group_pitch / PIXELS,
+            job.groups_per_plane, n_planes),
+        dim3 (THREADS), job);
+  }
+  launch (lane, blur_by_any<Sample, Channels>,
+      dim3 (vc2_divide_up (plane.width,
+                (THREADS - 2 * outer_threads (job.radius)) * PIXELS),
+          strips, n_planes),
+      dim3 (THREADS), job);
+}
+
+} // namespace
+
+void
+vc2_cuda_blur (
+    Vc2Lane *lane, const Vc2Image *from, int radius, const Vc2Image *to)
+{
+  void (*const launchers[2][VC2_MAX_CHANNELS]) (Vc2Lane *, Blurring, int) = {
+    { launch_blur<uint8_t, 1>, launch_blur<uint8_t, 2>, launch_blur<uint8_t, 3>,
+        launch_blur<uint8_t, 4> },
+    { launch_blur<uint16_t, 1>, launch_blur<uint16_t, 2>,
+        launch_blur<uint16_t, 3>, launch_blur<uint16_t, 4> },
+  };
+  Vc2Plane sources[VC2_MAX_CHANNELS];
+  Vc2Plane targets[VC2_MAX_CHANNELS];
+  const int n_planes = vc2_image_planes (from, sources);
+
+  vc2_image_planes (to, targets);
+  for (int first = 0, count = 0; first < n_planes; first += count) {
+    Blurring job = { {}, {}, radius, to->channels[0].shift,
+      vc2_box_mean_for (radius), nullptr, 0, 0 };
+
+    for (count = 0; first + count < n_planes &&
+         sources[first + count].n_channels == sources[first].n_channels;
+         count++) {
+      job.from[count] = sources[first + count];
+      job.to[count] = targets[first + count];
+    }
+    launchers[to->sample_size - 1][sources[first].n_channels - 1](
+        lane, job, count);
+  }
+}

@@ -1,0 +1,235 @@
+/* Reduces an image to a row or to a column, in one launch with no atomics. A
+ * thread keeps a total for each place in a vector. */
+#include <type_traits>
+
+#include "cuda/planes.cuh"
+
+#ifndef RLANES
+#define RLANES 4
+#endif
+#ifndef RTHREADS
+#define RTHREADS 512
+#endif
+
+namespace {
+
+/* To a row: a block goes down the whole plane, this many vectors wide. */
+constexpr int BAND_VECTORS = RLANES;
+constexpr int BAND_THREADS = RTHREADS;
+/* To a column: a warp goes along a row. */
+constexpr int ROWS_PER_BLOCK = 4;
+constexpr int LOADS_IN_FLIGHT = 6;
+
+struct Reducing
+{
+  Vc2Plane planes[VC2_MAX_CHANNELS];
+  Vc2Reduction reduction;
+  int shift;
+};
+
+template <typename Sample, Vc2Fold Fold>
+struct Totals
+{
+  static constexpr int N = VECTOR_BYTES / sizeof (Sample);
+  /* A thread sees a few hundred samples at each place. */
+  using Total =
+      std::conditional_t<sizeof (Sample) == 2 && Fold == VC2_FOLD_SQUARES,
+          uint64_t, uint32_t>;
+
+  Total at[N];
+
+  __device__ __forceinline__ Totals ()
+  {
+    VC2_UNROLL
+    for (int i = 0; i < N; i++)
+      at[i] = vc2_fold_start (Fold);
+  }
+
+  __device__ __forceinline__ void add (
+      const Packed<Sample, N> &samples, int shift, int count = N)
+  {
+    VC2_UNROLL
+    for (int i = 0; i < N; i++) {
+      const Total term = vc2_fold_term (
+          Fold, samples.get (i) >> (sizeof (Sample) == 2 ? shift : 0));
+      at[i] = i < count ? VC2_FOLD (Fold, at[i], term) : at[i];
+    }
+  }
+
+  /* Adds @count vectors, @step bytes apart. */
+  __device__ __forceinline__ void add_many (
+      const uint8_t *first, ptrdiff_t step, int count, int shift)
+  {
+    for (int done = 0; done < count; done += LOADS_IN_FLIGHT) {
+      Packed<Sample, N> vectors[LOADS_IN_FLIGHT];
+
+      VC2_UNROLL
+      for (int n = 0; n < LOADS_IN_FLIGHT; n++)
+        vectors[n].load (
+            first + MIN (done + n, count - 1) * step, VECTOR_BYTES);
+      VC2_UNROLL
+      for (int n = 0; n < LOADS_IN_FLIGHT; n++) {
+        if (done + n < count)
+          add (vectors[n], shift);
+      }
+    }
+  }
+};
+
+/* Folds the lanes that are a multiple of @spacing apart. */
+template <Vc2Fold Fold, typename Total>
+__device__ __forceinline__ Total
+fold_lanes (Total total, int spacing)
+{
+  for (int distance = WARP / 2; distance >= spacing; distance /= 2) {
+    const Total other = __shfl_xor_sync (ALL_LANES, total, distance);
+    total = VC2_FOLD (Fold, total, other);
+  }
+  return total;
+}
+
+__device__ __forceinline__ uint64_t &
+total_of (const Reducing &job, const Vc2Plane &plane, int place, int index)
+{
+  return job.reduction
+      .totals[plane.channels[place] * job.reduction.pitch + index];
+}
+
+template <typename Sample, Vc2Fold Fold>
+__global__ void
+__launch_bounds__ (BAND_THREADS)
+    reduce_to_row (const __grid_constant__ Reducing job)
+{
+  constexpr int N = Totals<Sample, Fold>::N;
+  constexpr int ROWS = BAND_THREADS / BAND_VECTORS;
+  __shared__ uint64_t of_warps[BAND_THREADS / WARP][BAND_VECTORS * N];
+  const Vc2Plane &plane = job.planes[blockIdx.y];
+  const int n_samples = plane.width * plane.n_channels;
+  const int thread = (int) threadIdx.x;
+  const int band = (int) blockIdx.x * BAND_VECTORS * N;
+  const int first = band + thread % BAND_VECTORS * N;
+  const int top = thread / BAND_VECTORS;
+  Totals<Sample, Fold> totals;
+
+  await_previous_kernel ();
+  if (band >= n_samples)
+    return;
+  if (first < n_samples)
+    totals.add_many (plane_row (plane, top) + first * sizeof (Sample),
+        ROWS * plane.stride, vc2_divide_up (plane.height - top, ROWS),
+        job.shift);
+
+  VC2_UNROLL
+  for (int i = 0; i < N; i++) {
+    const uint64_t total = fold_lanes<Fold> (totals.at[i], BAND_VECTORS);
+
+    if (thread % WARP < BAND_VECTORS)
+      of_warps[thread / WARP][thread % WARP * N + i] = total;
+  }
+  __syncthreads ();
+
+  if (thread < BAND_VECTORS * N && band + thread < n_samples) {
+    uint64_t total = vc2_fold_start (Fold);
+
+    for (const uint64_t *warp : of_warps)
+      total = VC2_FOLD (Fold, total, warp[thread]);
+    total_of (job, plane, (band + thread) % plane.n_channels,
+        (band + thread) / plane.n_channels) = total;
+  }
+}
+
+template <typename Sample, Vc2Fold Fold>
+__global__ void
+__launch_bounds__ (WARP *ROWS_PER_BLOCK)
+    reduce_to_column (const __grid_constant__ Reducing job)
+{
+  using Total = typename Totals<Sample, Fold>::Total;
+  constexpr int N = Totals<Sample, Fold>::N;
+  const Vc2Plane &plane = job.planes[blockIdx.z];
+  const int n_samples = plane.width * plane.n_channels;
+  const int lane = (int) threadIdx.x;
+  /* So that a place in a lane's vectors always has the same channel. */
+  const int lanes = WARP - WARP % plane.n_channels;
+  Totals<Sample, Fold> totals;
+
+  await_previous_kernel ();
+  if (thread_y () >= plane.height)
+    return;
+
+  const uint8_t *row = plane_row (plane, thread_y ());
+  const int whole = n_samples / N;
+  if (lane < lanes)
+    totals.add_many (row + (ptrdiff_t) lane * VECTOR_BYTES,
+        (ptrdiff_t) lanes * VECTOR_BYTES, vc2_divide_up (whole - lane, lanes),
+        job.shift);
+  if (lane == whole % lanes && n_samples % N) {
+    Packed<Sample, N> last;
+
+    last.load (row + (ptrdiff_t) whole * VECTOR_BYTES, VECTOR_BYTES);
+    totals.add (last, job.shift, n_samples % N);
+  }
+
+  /* Bit i of @places says that place i of a vector has the channel. */
+  uint32_t pattern = 0;
+  for (int i = 0; i < N; i += plane.n_channels)
+    pattern |= 1U << i;
+  for (int place = 0; place < plane.n_channels; place++) {
+    const uint32_t places = pattern
+        << ((place + lane * N * (plane.n_channels - 1)) % plane.n_channels);
+    Total total = vc2_fold_start (Fold);
+
+    VC2_UNROLL
+    for (int i = 0; i < N; i++)
+      total = places >> i & 1 ? VC2_FOLD (Fold, total, totals.at[i]) : total;
+    total = fold_lanes<Fold> (total, 1);
+    if (lane == 0)
+      total_of (job, plane, place, thread_y ()) = total;
+  }
+}
+
+template <typename Sample, Vc2Fold Fold>
+void
+launch_reduction (Vc2Lane *lane, const Reducing &job, int n_planes)
+{
+  const Vc2Plane &first = job.planes[0];
+  /* Interleaved chroma of an odd width is one sample longer than luma. */
+  const int row_bytes =
+      (first.width + 1) * first.n_channels * (int) sizeof (Sample);
+
+  if (job.reduction.to_column)
+    launch (lane, reduce_to_column<Sample, Fold>,
+        dim3 (1, vc2_divide_up (first.height, ROWS_PER_BLOCK), n_planes),
+        dim3 (WARP, ROWS_PER_BLOCK), job);
+  else
+    launch (lane, reduce_to_row<Sample, Fold>,
+        dim3 (vc2_divide_up (row_bytes, BAND_VECTORS * VECTOR_BYTES), n_planes),
+        dim3 (BAND_THREADS), job);
+}
+
+template <typename Sample>
+void
+launch_any_reduction (Vc2Lane *lane, const Reducing &job, int n_planes)
+{
+  void (*const launchers[]) (Vc2Lane *, const Reducing &,
+      int) = { launch_reduction<Sample, VC2_FOLD_SUM>,
+    launch_reduction<Sample, VC2_FOLD_MIN>,
+    launch_reduction<Sample, VC2_FOLD_MAX>,
+    launch_reduction<Sample, VC2_FOLD_SQUARES> };
+
+  launchers[job.reduction.fold](lane, job, n_planes);
+}
+
+} // namespace
+
+void
+vc2_cuda_reduce (
+    Vc2Lane *lane, const Vc2Image *from, const Vc2Reduction *reduction)
+{
+  Reducing job = { {}, *reduction, from->channels[0].shift };
+  const int n_planes = vc2_image_planes (from, job.planes);
+
+  if (from->sample_size == 1)
+    launch_any_reduction<uint8_t> (lane, job, n_planes);
+  else
+    launch_any_reduction<uint16_t> (lane, job, n_planes);
+}

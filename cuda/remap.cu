@@ -1,0 +1,232 @@
+/* Copies a view to an image: flips, channel maps and changes of layout. */
+#include "codec/remap.h"
+#include "cuda/planes.cuh"
+
+namespace {
+
+using Bytes = Packed<uint8_t, VECTOR_BYTES>;
+
+constexpr int ROWS_PER_THREAD = 4;
+constexpr int TILE = 64;
+constexpr int TILE_THREADS = 256;
+
+/* A plane whose rows come from rows, with bytes rearranged in groups of 8. */
+struct ShuffledPlane
+{
+  Vc2Plane to;
+  const uint8_t *from; /* the source of the first vector */
+  int from_stride, row_bytes;
+  bool mirrored;
+  uint32_t order[2], keep[2], fill[2];
+};
+
+struct Shuffling
+{
+  ShuffledPlane planes[VC2_MAX_CHANNELS];
+};
+
+__global__ void
+shuffle_rows (const __grid_constant__ Shuffling job)
+{
+  const ShuffledPlane &plane = job.planes[blockIdx.z];
+  const int x = thread_x () * VECTOR_BYTES;
+  const int top = thread_y () * ROWS_PER_THREAD;
+  Bytes rows[ROWS_PER_THREAD];
+
+  await_previous_kernel ();
+  if (x >= plane.row_bytes || top >= plane.to.height)
+    return;
+
+  VC2_UNROLL
+  for (int n = 0; n < ROWS_PER_THREAD; n++)
+    rows[n].load (plane.from +
+            (ptrdiff_t) MIN (top + n, plane.to.height - 1) * plane.from_stride +
+            (plane.mirrored ? -x : x),
+        VECTOR_BYTES);
+
+  VC2_UNROLL
+  for (int n = 0; n < ROWS_PER_THREAD; n++) {
+    Bytes moved;
+
+    VC2_UNROLL
+    for (int i = 0; i < 4; i++) {
+      const int group = i & 2;
+      const uint32_t low =
+          plane.mirrored ? rows[n].word (2 - group) : rows[n].word (group);
+      const uint32_t high =
+          plane.mirrored ? rows[n].word (3 - group) : rows[n].word (group + 1);
+
+      moved.word (i) =
+          (__byte_perm (low, high, plane.order[i % 2]) & plane.keep[i % 2]) |
+          plane.fill[i % 2];
+    }
+    if (top + n < plane.to.height)
+      moved.store (plane_row (plane.to, top + n) + x, plane.row_bytes - x);
+  }
+}
+
+bool
+describe_shuffle (
+    ShuffledPlane &plane, const Vc2Shuffle &shuffle, const Vc2Plane &to)
+{
+  const int size = shuffle.pixel_bytes;
+
+  plane = {};
+  plane.to = to;
+  plane.mirrored = shuffle.pixels.step < 0;
+  plane.from = shuffle.pixels.data + (plane.mirrored ? size - VECTOR_BYTES : 0);
+  plane.from_stride = (int) shuffle.pixels.stride;
+  plane.row_bytes = to.width * size;
+  if (ABS (shuffle.pixels.step) != size || 8 % size ||
+      !is_aligned<Bytes> (plane.from))
+    return false;
+
+  for (int byte = 0; byte < 8; byte++) {
+    const int source = (int) shuffle.sources[byte % size];
+    const int pixel =
+        plane.mirrored ? 8 - size * (byte / size + 1) : size * (byte / size);
+
+    plane.order[byte / 4] |= (pixel + MAX (source, 0)) << (4 * (byte % 4));
+    plane.keep[byte / 4] |= (source < 0 ? 0U : 0xffU) << (8 * (byte % 4));
+    plane.fill[byte / 4] |= (uint32_t) shuffle.fill[byte % size]
+        << (8 * (byte % 4));
+  }
+  return true;
+}
+
+/* Any other plane is gathered a tile at a time. */
+struct Gathering
+{
+  Vc2Plane plane;
+  Vc2Channel from[VC2_MAX_CHANNELS], to[VC2_MAX_CHANNELS];
+};
+
+/* Threads go along the source's rows, whichever way those run in the tile. */
+template <typename Sample>
+__device__ __forceinline__ void
+gather_channel (const Vc2Channel &from, const Vc2Channel &to, Sample *tile,
+    int pitch, int step)
+{
+  constexpr int LINES = TILE_THREADS / TILE;
+  const bool sideways = ABS (from.step) > ABS (from.stride);
+  const int along = (int) threadIdx.x % TILE;
+  const int across = (int) threadIdx.x / TILE;
+  const int left = (int) blockIdx.x * TILE;
+  const int top = (int) blockIdx.y * TILE;
+  const int x = sideways ? across : along;
+  const int y = sideways ? along : across;
+  const int dx = sideways ? LINES : 0;
+  const int dy = sideways ? 0 : LINES;
+
+  tile += y * pitch + x * step;
+  if (from.data && vc2_remap_is_one_to_one (&from, &to) &&
+      left + TILE <= to.width && top + TILE <= to.height) {
+    const uint8_t *at = vc2_channel_at (&from, left + x, top + y);
+    const ptrdiff_t advance = dx * from.step + dy * from.stride;
+
+    VC2_UNROLL
+    for (int n = 0; n < TILE / LINES; n++)
+      tile[(ptrdiff_t) n * (dy * pitch + dx * step)] =
+          *(const Sample *) (at + n * advance);
+    return;
+  }
+
+#pragma unroll 4
+  for (int n = 0; n < TILE / LINES; n++) {
+    const int column = MIN (left + x + n * dx, to.width - 1);
+    const int row = MIN (top + y + n * dy, to.height - 1);
+
+    tile[(ptrdiff_t) n * (dy * pitch + dx * step)] = sizeof (Sample) == 4
+        ? *(const Sample *) vc2_channel_at (&from, column, row)
+        : (Sample) vc2_remap_sample (&from, &to, sizeof (Sample), column, row);
+  }
+}
+
+template <typename Sample>
+__global__ void
+__launch_bounds__ (TILE_THREADS)
+    gather_tile (const __grid_constant__ Gathering job)
+{
+  /* One word of padding spreads a column over the banks. */
+  __shared__ uint32_t tile[TILE * (TILE * (sizeof (Sample) == 2 ? 2 : 1) + 1)];
+  const Vc2Plane &plane = job.plane;
+  const int pixel_bytes = plane.n_channels * (int) sizeof (Sample);
+  const int vectors = TILE * pixel_bytes / VECTOR_BYTES;
+  const int pitch = 4 * vectors + 1;
+
+  await_previous_kernel ();
+  for (int place = 0; place < plane.n_channels; place++)
+    gather_channel (job.from[place], job.to[place], (Sample *) tile + place,
+        pitch * 4 / (int) sizeof (Sample), plane.n_channels);
+  __syncthreads ();
+
+  for (int n = (int) threadIdx.x; n < TILE * vectors; n += TILE_THREADS) {
+    const int y = (int) blockIdx.y * TILE + n / vectors;
+    const int x = ((int) blockIdx.x * vectors + n % vectors) * VECTOR_BYTES;
+    Bytes bytes;
+
+    VC2_UNROLL
+    for (int i = 0; i < 4; i++)
+      bytes.word (i) = tile[n / vectors * pitch + n % vectors * 4 + i];
+    if (y < plane.height)
+      bytes.store (plane_row (plane, y) + x, plane.width * pixel_bytes - x);
+  }
+}
+
+void
+gather_plane (Vc2Lane *lane, const Vc2Image *from, const Vc2Image *to,
+    const Vc2Plane &plane, const Vc2Shuffle *shuffle)
+{
+  Gathering job = { plane, {}, {} };
+  int sample_size = to->sample_size;
+
+  for (int place = 0; place < plane.n_channels; place++) {
+    job.from[place] = from->channels[plane.channels[place]];
+    job.to[place] = to->channels[plane.channels[place]];
+  }
+  /* A pixel that moves whole is one large sample. */
+  if (shuffle && shuffle->in_order &&
+      (shuffle->pixel_bytes == 2 || shuffle->pixel_bytes == 4)) {
+    sample_size = shuffle->pixel_bytes;
+    job.plane.n_channels = 1;
+  }
+
+  void (*const kernels[]) (Gathering) = { gather_tile<uint8_t>,
+    gather_tile<uint16_t>, gather_tile<uint32_t> };
+  launch (lane, kernels[sample_size / 2],
+      grid_over (dim3 (TILE, TILE), plane.width, plane.height),
+      dim3 (TILE_THREADS), job);
+}
+
+} // namespace
+
+void
+vc2_cuda_remap (Vc2Lane *lane, const Vc2Image *from, const Vc2Image *to)
+{
+  Vc2Plane planes[VC2_MAX_CHANNELS];
+  const int n_planes = vc2_image_planes (to, planes);
+  const dim3 block (WARP, 4);
+  Shuffling shuffling = {};
+  int n_shuffled = 0;
+  int row_bytes = 0;
+  int height = 0;
+
+  for (int p = 0; p < n_planes; p++) {
+    Vc2Shuffle shuffle;
+    const bool found = vc2_remap_find_shuffle (&shuffle, from, to, &planes[p]);
+
+    if (found &&
+        describe_shuffle (shuffling.planes[n_shuffled], shuffle, planes[p])) {
+      row_bytes = MAX (row_bytes, shuffling.planes[n_shuffled].row_bytes);
+      height = MAX (height, planes[p].height);
+      n_shuffled++;
+    } else {
+      gather_plane (lane, from, to, planes[p], found ? &shuffle : nullptr);
+    }
+  }
+  if (n_shuffled > 0)
+    launch (lane, shuffle_rows,
+        grid_over (block, vc2_divide_up (row_bytes, VECTOR_BYTES),
+            vc2_divide_up (height, ROWS_PER_THREAD), n_shuffled),
+        block, shuffling);
+}
