@@ -1,0 +1,19 @@
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -I$(top_srcdir) -D_GNU_SOURCE -DGST_USE_UNSTABLE_API $(GLIB_CFLAGS)
+# Damaged streams overflow, and must do so alike on every back end.
+AM_CFLAGS = -std=gnu11 -fwrapv -fvisibility=hidden -pthread $(warnings)
+warnings = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-unused-parameter
+if WERROR
+warnings += -Werror
+endif
+
+noinst_LTLIBRARIES =
+CLEANFILES =
+EXTRA_DIST = autogen.sh
+
+include codec/Makefile.inc
+include cpu/Makefile.inc
+include cuda/Makefile.inc
+include gst/Makefile.inc
+include tests/Makefile.inc

@@ -1,0 +1,404 @@
+/**
+ * SECTION:element-vc2dec
+ *
+ * Decodes VC-2 and Dirac video, on the GPU if there is one.
+ *
+ * |[
+ * gst-launch-1.0 filesrc location=clip.vc2 ! vc2parse ! vc2dec ! videoconvert !
+ * autovideosink
+ * ]|
+ */
+#include "codec/target.h"
+#include "gst/gstvc2decoding.h"
+#include "gst/gstvc2memory.h"
+
+#define GST_TYPE_VC2_DEC (gst_vc2_dec_get_type ())
+G_DECLARE_FINAL_TYPE (GstVc2Dec, gst_vc2_dec, GST, VC2_DEC, GstVideoDecoder)
+
+struct _GstVc2Dec
+{
+  GstVideoDecoder parent;
+  GstVc2Device device;
+  guint discard_levels; /* atomic */
+
+  GstVc2Decoding decoding;
+  GstVideoCodecState *input_state;
+  /* What the output is set up for. */
+  Vc2Sequence sequence;
+  gint discard;
+  GstVideoInfo info;
+  gint delay, held;
+};
+
+G_DEFINE_TYPE (GstVc2Dec, gst_vc2_dec, GST_TYPE_VIDEO_DECODER)
+GST_ELEMENT_REGISTER_DEFINE (
+    vc2dec, "vc2dec", GST_RANK_PRIMARY, GST_TYPE_VC2_DEC);
+
+#define PARENT (GST_VIDEO_DECODER_CLASS (gst_vc2_dec_parent_class))
+
+enum
+{
+  PROP_DISCARD_LEVELS = GST_VC2_DEVICE_PROP_NEXT,
+};
+
+static GstStaticPadTemplate sink_template =
+    GST_STATIC_PAD_TEMPLATE ("sink", GST_PAD_SINK, GST_PAD_ALWAYS,
+        GST_STATIC_CAPS (GST_VC2_STREAM_CAPS (GST_VC2_INTRA_PROFILES)));
+
+typedef struct
+{
+  GstVideoCodecFrame *frame;
+  GstVc2CodedFrame input;
+  GstVc2MappedFrame output;
+  gint discard;
+} Job;
+
+static void
+run (Vc2Lane *lane, gpointer data)
+{
+  Job *job = data;
+  const Vc2Image image = vc2_image_mapped (job->output.image,
+      gst_vc2_coded_order (&job->output.frame.info), VC2_COMPONENTS);
+
+  vc2_decode_frame (
+      lane, &job->input.frame, job->discard, &image, &job->input.outcome);
+}
+
+/* Frees @job, and returns its frame. */
+static GstVideoCodecFrame *
+close_job (Job *job)
+{
+  GstVideoCodecFrame *frame = job->frame;
+
+  gst_vc2_frame_unmap (&job->output);
+  gst_vc2_coded_frame_close (&job->input);
+  g_free (job);
+  return frame;
+}
+
+static GstFlowReturn
+output_job (GstVc2Dec *self, Job *job)
+{
+  gst_vc2_buffer_describe (
+      job->frame->output_buffer, &job->input.frame.sequence);
+  gst_vc2_buffer_shrink_crop (job->frame->output_buffer, job->discard);
+  if (gst_vc2_coded_frame_report (&job->input, &self->decoding, self))
+    GST_VIDEO_CODEC_FRAME_FLAG_SET (
+        job->frame, GST_VIDEO_CODEC_FRAME_FLAG_CORRUPTED);
+  return gst_video_decoder_finish_frame (
+      GST_VIDEO_DECODER (self), close_job (job));
+}
+
+/* Finishes jobs until at most @keep are in flight. Their frames are put out
+ * for as long as @flow is good. */
+static GstFlowReturn
+collect (GstVc2Dec *self, gint keep, GstFlowReturn flow)
+{
+  GError *error = NULL;
+
+  for (Job *job;
+       (job = vc2_engine_collect (self->device.engine, keep, &error));) {
+    if (error && flow == GST_FLOW_OK)
+      flow = gst_vc2_post_error (self, g_steal_pointer (&error));
+    g_clear_error (&error);
+
+    if (flow == GST_FLOW_OK)
+      flow = output_job (self, job);
+    else
+      gst_video_decoder_release_frame (
+          GST_VIDEO_DECODER (self), close_job (job));
+  }
+  return flow;
+}
+
+static GstFlowReturn
+drain (GstVideoDecoder *decoder)
+{
+  return collect (GST_VC2_DEC (decoder), 0, GST_FLOW_OK);
+}
+
+static gboolean
+flush (GstVideoDecoder *decoder)
+{
+  GstVc2Dec *self = GST_VC2_DEC (decoder);
+
+  if (self->device.engine)
+    collect (self, 0, GST_FLOW_FLUSHING);
+  self->held = 0;
+  return TRUE;
+}
+
+static gboolean
+negotiate (GstVideoDecoder *decoder)
+{
+  GstVc2Dec *self = GST_VC2_DEC (decoder);
+  GstVideoCodecState *state = gst_video_decoder_get_output_state (decoder);
+
+  if (state) {
+    GstCaps *each =
+        gst_vc2_caps_in_each_memory (gst_video_info_to_caps (&state->info),
+            gst_vc2_device_may_use_gpu (&self->device));
+
+    gst_caps_take (
+        &state->caps, gst_vc2_caps_choose_memory (each, decoder->srcpad));
+    gst_clear_caps (&state->allocation_caps);
+    gst_video_codec_state_unref (state);
+  }
+  return PARENT->negotiate (decoder);
+}
+
+static gboolean
+decide_allocation (GstVideoDecoder *decoder, GstQuery *query)
+{
+  GstVc2Dec *self = GST_VC2_DEC (decoder);
+
+  return gst_vc2_decide_allocation (&self->device, query, self->delay + 1);
+}
+
+static GstFlowReturn
+set_output (GstVc2Dec *self, const Vc2Sequence *sequence, gint discard)
+{
+  GstVideoDecoder *decoder = GST_VIDEO_DECODER (self);
+  GstVideoInfo *info = &self->info;
+
+  if (discard == self->discard &&
+      vc2_sequence_equal (sequence, &self->sequence) &&
+      !gst_pad_needs_reconfigure (decoder->srcpad))
+    return GST_FLOW_OK;
+
+  const GstFlowReturn flow = drain (decoder);
+  if (flow != GST_FLOW_OK)
+    return flow;
+
+  /* The work in flight is as large as the whole picture, whatever comes out. */
+  gst_vc2_sequence_to_info (sequence, 0, info);
+  self->delay =
+      gst_vc2_device_delay (&self->device, decoder->sinkpad, info->size);
+  const GstClockTime latency = gst_util_uint64_scale_int (
+      self->delay * GST_SECOND, info->fps_d, info->fps_n);
+  gst_video_decoder_set_latency (decoder, latency, latency);
+
+  gst_vc2_sequence_to_info (sequence, discard, info);
+  GstVideoCodecState *state = gst_video_decoder_set_interlaced_output_state (
+      decoder, GST_VIDEO_INFO_FORMAT (info), info->interlace_mode, info->width,
+      info->height, self->input_state);
+  state->info = *info;
+  gst_video_codec_state_unref (state);
+
+  if (!gst_video_decoder_negotiate (decoder))
+    return GST_PAD_IS_FLUSHING (decoder->srcpad) ? GST_FLOW_FLUSHING
+                                                 : GST_FLOW_NOT_NEGOTIATED;
+  self->sequence = *sequence;
+  self->discard = discard;
+  return GST_FLOW_OK;
+}
+
+static GstFlowReturn
+allocate (GstVc2Dec *self, Job *job)
+{
+  GstFlowReturn flow =
+      set_output (self, &job->input.frame.sequence, job->discard);
+  GError *error = NULL;
+
+  if (flow == GST_FLOW_OK)
+    flow = gst_video_decoder_allocate_output_frame (
+        GST_VIDEO_DECODER (self), job->frame);
+  if (flow == GST_FLOW_OK)
+    gst_vc2_frame_map (&job->output, &self->device, &self->info,
+        job->frame->output_buffer, GST_MAP_WRITE, &error);
+  return error ? gst_vc2_post_error (self, error) : flow;
+}
+
+static GstFlowReturn
+handle_frame (GstVideoDecoder *decoder, GstVideoCodecFrame *frame)
+{
+  GstVc2Dec *self = GST_VC2_DEC (decoder);
+  Job *job = g_new0 (Job, 1);
+  GstFlowReturn flow;
+
+  gst_vc2_sync_values (self, &decoder->input_segment, frame->pts);
+  job->frame = frame;
+  job->discard = (gint) g_atomic_int_get (&self->discard_levels);
+  if (!gst_vc2_coded_frame_open (
+          &job->input, &self->decoding, self, frame->input_buffer, &flow)) {
+    gst_video_decoder_release_frame (decoder, close_job (job));
+    return flow;
+  }
+  if (gst_video_decoder_get_max_decode_time (decoder, frame) < 0) {
+    flow = drain (decoder);
+    gst_video_decoder_drop_frame (decoder, close_job (job));
+    return flow;
+  }
+  if ((flow = allocate (self, job)) != GST_FLOW_OK) {
+    gst_video_decoder_release_frame (decoder, close_job (job));
+    return flow;
+  }
+
+  /* The delay builds up, so that the first frame is not kept waiting. */
+  const gint keep = MIN (self->held, self->delay);
+  self->held = keep + 1;
+  vc2_engine_submit (self->device.engine, run, job, keep == 0);
+  return collect (self, keep, GST_FLOW_OK);
+}
+
+static gboolean
+set_format (GstVideoDecoder *decoder, GstVideoCodecState *state)
+{
+  GstVc2Dec *self = GST_VC2_DEC (decoder);
+
+  drain (decoder);
+  g_clear_pointer (&self->input_state, gst_video_codec_state_unref);
+  self->input_state = gst_video_codec_state_ref (state);
+  return TRUE;
+}
+
+/* The base class does not drain for a gap, nor for a drain query. */
+static void
+drain_now (GstVideoDecoder *decoder)
+{
+  GST_VIDEO_DECODER_STREAM_LOCK (decoder);
+  drain (decoder);
+  GST_VIDEO_DECODER_STREAM_UNLOCK (decoder);
+}
+
+static gboolean
+sink_event (GstVideoDecoder *decoder, GstEvent *event)
+{
+  if (GST_EVENT_TYPE (event) == GST_EVENT_GAP)
+    drain_now (decoder);
+  return PARENT->sink_event (decoder, event);
+}
+
+static gboolean
+sink_query (GstVideoDecoder *decoder, GstQuery *query)
+{
+  if (GST_QUERY_TYPE (query) == GST_QUERY_DRAIN)
+    drain_now (decoder);
+  return gst_vc2_device_query (&GST_VC2_DEC (decoder)->device, query) ||
+      PARENT->sink_query (decoder, query);
+}
+
+static gboolean
+src_query (GstVideoDecoder *decoder, GstQuery *query)
+{
+  return gst_vc2_device_query (&GST_VC2_DEC (decoder)->device, query) ||
+      PARENT->src_query (decoder, query);
+}
+
+/* Downstream's size does not bind the stream's, since levels can be left out.
+ */
+static GstCaps *
+getcaps (GstVideoDecoder *decoder, GstCaps *filter)
+{
+  g_autoptr (GstCaps) caps = gst_pad_get_pad_template_caps (decoder->sinkpad);
+
+  return filter
+      ? gst_caps_intersect_full (filter, caps, GST_CAPS_INTERSECT_FIRST)
+      : g_steal_pointer (&caps);
+}
+
+static gboolean
+start (GstVideoDecoder *decoder)
+{
+  GstVc2Dec *self = GST_VC2_DEC (decoder);
+
+  self->decoding = (GstVc2Decoding){ 0 };
+  self->sequence = (Vc2Sequence){ 0 };
+  return gst_vc2_device_start (&self->device);
+}
+
+static gboolean
+stop (GstVideoDecoder *decoder)
+{
+  GstVc2Dec *self = GST_VC2_DEC (decoder);
+
+  flush (decoder);
+  g_clear_pointer (&self->input_state, gst_video_codec_state_unref);
+  gst_vc2_device_stop (&self->device);
+  return TRUE;
+}
+
+static void
+set_context (GstElement *element, GstContext *context)
+{
+  gst_vc2_device_set_context (&GST_VC2_DEC (element)->device, context);
+  GST_ELEMENT_CLASS (PARENT)->set_context (element, context);
+}
+
+static void
+set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  GstVc2Dec *self = GST_VC2_DEC (object);
+
+  if (id == PROP_DISCARD_LEVELS)
+    g_atomic_int_set (&self->discard_levels, g_value_get_uint (value));
+  else
+    gst_vc2_device_set_property (&self->device, id, value, spec);
+}
+
+static void
+get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  GstVc2Dec *self = GST_VC2_DEC (object);
+
+  if (id == PROP_DISCARD_LEVELS)
+    g_value_set_uint (value, g_atomic_int_get (&self->discard_levels));
+  else
+    gst_vc2_device_get_property (&self->device, id, value, spec);
+}
+
+static void
+finalize (GObject *object)
+{
+  gst_vc2_device_stop (&GST_VC2_DEC (object)->device);
+  G_OBJECT_CLASS (PARENT)->finalize (object);
+}
+
+static void
+gst_vc2_dec_class_init (GstVc2DecClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+  GstVideoDecoderClass *decoder_class = GST_VIDEO_DECODER_CLASS (klass);
+
+  object_class->set_property = set_property;
+  object_class->get_property = get_property;
+  object_class->finalize = finalize;
+  gst_vc2_device_install_properties (object_class);
+  g_object_class_install_property (
+      object_class, PROP_DISCARD_LEVELS, gst_vc2_discard_levels_spec ());
+
+  gst_element_class_set_static_metadata (element_class, "VC-2 decoder",
+      "Codec/Decoder/Video",
+      "Decodes VC-2 and Dirac video on the GPU or the CPU", GST_VC2_AUTHOR);
+  gst_element_class_add_static_pad_template (element_class, &sink_template);
+  gst_vc2_add_pad_template (element_class, GST_PAD_SRC,
+      GST_VC2_VIDEO_CAPS (GST_VC2_RAW, GST_VC2_CODEC_FORMATS));
+  element_class->set_context = set_context;
+
+  decoder_class->start = start;
+  decoder_class->stop = stop;
+  decoder_class->getcaps = getcaps;
+  decoder_class->set_format = set_format;
+  decoder_class->negotiate = negotiate;
+  decoder_class->decide_allocation = decide_allocation;
+  decoder_class->handle_frame = handle_frame;
+  decoder_class->drain = drain;
+  decoder_class->finish = drain;
+  decoder_class->flush = flush;
+  decoder_class->sink_event = sink_event;
+  decoder_class->sink_query = sink_query;
+  decoder_class->src_query = src_query;
+}
+
+static void
+gst_vc2_dec_init (GstVc2Dec *self)
+{
+  GstVideoDecoder *decoder = GST_VIDEO_DECODER (self);
+
+  gst_vc2_device_init (&self->device, self);
+  gst_video_decoder_set_packetized (decoder, TRUE);
+  gst_video_decoder_set_needs_format (decoder, TRUE);
+  gst_video_decoder_set_use_default_pad_acceptcaps (decoder, TRUE);
+  GST_PAD_SET_ACCEPT_TEMPLATE (decoder->sinkpad);
+}

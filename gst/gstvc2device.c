@@ -1,0 +1,192 @@
+#include "gst/gstvc2device.h"
+
+#include "cpu/backend.h"
+#include "gst/gstvc2gpu.h"
+
+#define MAX_THREADS 256
+
+static GType
+backend_type (void)
+{
+  static const GEnumValue values[] = {
+    { GST_VC2_BACKEND_AUTO, "The GPU if it works, else the CPU", "auto" },
+    { GST_VC2_BACKEND_CUDA, "An NVIDIA GPU", "cuda" },
+    { GST_VC2_BACKEND_CPU, "The CPU", "cpu" },
+    { 0, NULL, NULL },
+  };
+  static gsize type;
+
+  return gst_vc2_enum_type (&type, "GstVc2Backend", values);
+}
+
+void
+gst_vc2_device_install_properties (GObjectClass *klass)
+{
+  g_object_class_install_property (klass, GST_VC2_DEVICE_PROP_BACKEND,
+      g_param_spec_enum ("backend", "Back end", "Where the work is done",
+          backend_type (), GST_VC2_BACKEND_AUTO, GST_VC2_PARAM_READY));
+  g_object_class_install_property (klass, GST_VC2_DEVICE_PROP_ACTIVE_BACKEND,
+      g_param_spec_enum ("active-backend", "Active back end",
+          "The back end in use (auto: none has started yet)", backend_type (),
+          GST_VC2_BACKEND_AUTO, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+  g_object_class_install_property (klass, GST_VC2_DEVICE_PROP_CUDA_DEVICE_ID,
+      g_param_spec_int ("cuda-device-id", "CUDA device ID",
+          "The GPU to use (-1: any)", -1, G_MAXINT, -1, GST_VC2_PARAM_READY));
+  g_object_class_install_property (klass, GST_VC2_DEVICE_PROP_N_THREADS,
+      g_param_spec_uint ("n-threads", "Threads",
+          "CPU threads to use (0: one for each core)", 0, MAX_THREADS, 0,
+          GST_VC2_PARAM_READY));
+}
+
+void
+gst_vc2_device_set_property (
+    GstVc2Device *device, guint id, const GValue *value, GParamSpec *spec)
+{
+  g_autoptr (GstObject) stale_context = NULL;
+
+  GST_OBJECT_LOCK (device->element);
+  switch (id) {
+    case GST_VC2_DEVICE_PROP_BACKEND:
+      device->wanted = g_value_get_enum (value);
+      break;
+    case GST_VC2_DEVICE_PROP_CUDA_DEVICE_ID:
+      if (!device->started && device->device_id != g_value_get_int (value))
+        stale_context = g_steal_pointer (&device->context);
+      device->device_id = g_value_get_int (value);
+      break;
+    case GST_VC2_DEVICE_PROP_N_THREADS:
+      device->n_threads = g_value_get_uint (value);
+      break;
+    default:
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (device->element, id, spec);
+  }
+  GST_OBJECT_UNLOCK (device->element);
+}
+
+void
+gst_vc2_device_get_property (
+    GstVc2Device *device, guint id, GValue *value, GParamSpec *spec)
+{
+  GST_OBJECT_LOCK (device->element);
+  switch (id) {
+    case GST_VC2_DEVICE_PROP_BACKEND:
+      g_value_set_enum (value, device->wanted);
+      break;
+    case GST_VC2_DEVICE_PROP_ACTIVE_BACKEND:
+      g_value_set_enum (value, device->active);
+      break;
+    case GST_VC2_DEVICE_PROP_CUDA_DEVICE_ID:
+      g_value_set_int (value, device->device_id);
+      break;
+    case GST_VC2_DEVICE_PROP_N_THREADS:
+      g_value_set_uint (value, device->n_threads);
+      break;
+    default:
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (device->element, id, spec);
+  }
+  GST_OBJECT_UNLOCK (device->element);
+}
+
+void
+gst_vc2_device_init (GstVc2Device *device, gpointer element)
+{
+  *device = (GstVc2Device){ .element = element, .device_id = -1 };
+}
+
+gboolean
+gst_vc2_device_start (GstVc2Device *device)
+{
+  GstVc2Backend active = GST_VC2_BACKEND_CUDA;
+  GError *error = NULL;
+
+  GST_OBJECT_LOCK (device->element);
+  device->started = TRUE;
+  device->active = GST_VC2_BACKEND_AUTO;
+  const GstVc2Device settings = *device;
+  GST_OBJECT_UNLOCK (device->element);
+
+  if (settings.wanted != GST_VC2_BACKEND_CPU) {
+    device->engine = gst_vc2_gpu_open (device->element, settings.device_id,
+        (gint) settings.n_threads, &device->context, &error);
+    g_prefix_error (&error, "Cannot use the GPU: ");
+  }
+  if (!device->engine && settings.wanted != GST_VC2_BACKEND_CUDA) {
+    if (error)
+      GST_INFO_OBJECT (device->element, "%s", error->message);
+    g_clear_error (&error);
+    active = GST_VC2_BACKEND_CPU;
+    device->engine = vc2_engine_new (vc2_cpu_backend (vc2_cpu_best_tier ()),
+        NULL, (gint) settings.n_threads, &error);
+  }
+  if (!device->engine) {
+    gst_vc2_device_stop (device);
+    gst_vc2_post_error (device->element, error);
+    return FALSE;
+  }
+
+  GST_OBJECT_LOCK (device->element);
+  device->active = active;
+  GST_OBJECT_UNLOCK (device->element);
+  g_object_notify (G_OBJECT (device->element), "active-backend");
+  return TRUE;
+}
+
+void
+gst_vc2_device_stop (GstVc2Device *device)
+{
+  g_clear_pointer (&device->engine, vc2_engine_free);
+
+  GST_OBJECT_LOCK (device->element);
+  GstObject *context = g_steal_pointer (&device->context);
+  device->started = FALSE;
+  GST_OBJECT_UNLOCK (device->element);
+  gst_clear_object (&context);
+}
+
+void
+gst_vc2_device_set_context (GstVc2Device *device, GstContext *context)
+{
+  GST_OBJECT_LOCK (device->element);
+  gst_vc2_gpu_set_context (
+      device->element, context, device->device_id, &device->context);
+  GST_OBJECT_UNLOCK (device->element);
+}
+
+gboolean
+gst_vc2_device_query (GstVc2Device *device, GstQuery *query)
+{
+  g_autoptr (GstObject) context = NULL;
+
+  if (GST_QUERY_TYPE (query) != GST_QUERY_CONTEXT)
+    return FALSE;
+
+  GST_OBJECT_LOCK (device->element);
+  context = device->context ? gst_object_ref (device->context) : NULL;
+  GST_OBJECT_UNLOCK (device->element);
+  return context && gst_vc2_gpu_query_context (device->element, query, context);
+}
+
+GstObject *
+gst_vc2_device_gpu (const GstVc2Device *device)
+{
+  return device->active == GST_VC2_BACKEND_CUDA ? device->context : NULL;
+}
+
+gboolean
+gst_vc2_device_may_use_gpu (GstVc2Device *device)
+{
+  GST_OBJECT_LOCK (device->element);
+  const GstVc2Backend backend =
+      device->started && device->active ? device->active : device->wanted;
+  GST_OBJECT_UNLOCK (device->element);
+  return backend != GST_VC2_BACKEND_CPU;
+}
+
+gint
+gst_vc2_device_delay (
+    const GstVc2Device *device, GstPad *sinkpad, gsize frame_bytes)
+{
+  const gint capacity = vc2_engine_capacity (device->engine, frame_bytes);
+
+  return capacity > 1 && !gst_vc2_upstream_is_live (sinkpad) ? capacity : 0;
+}

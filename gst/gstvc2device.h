@@ -1,0 +1,69 @@
+/* The back end of an element: its properties, its context and its engine.
+ * Elements of several base classes embed one. */
+#pragma once
+
+#include "codec/engine.h"
+#include "gst/gstvc2.h"
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  GST_VC2_BACKEND_AUTO,
+  GST_VC2_BACKEND_CUDA,
+  GST_VC2_BACKEND_CPU,
+} GstVc2Backend;
+
+/* The element's object lock guards all but @engine. */
+typedef struct
+{
+  GstElement *element;
+  GstVc2Backend wanted;
+  GstVc2Backend active; /* AUTO until it has started once */
+  gboolean started;
+  gint device_id;
+  guint n_threads;
+  GstObject *context;
+  Vc2Engine *engine;
+} GstVc2Device;
+
+enum
+{
+  GST_VC2_DEVICE_PROP_BACKEND = 1,
+  GST_VC2_DEVICE_PROP_ACTIVE_BACKEND,
+  GST_VC2_DEVICE_PROP_CUDA_DEVICE_ID,
+  GST_VC2_DEVICE_PROP_N_THREADS,
+  GST_VC2_DEVICE_PROP_NEXT, /* the first that an element may use */
+};
+
+void gst_vc2_device_install_properties (GObjectClass *klass);
+void gst_vc2_device_set_property (
+    GstVc2Device *device, guint id, const GValue *value, GParamSpec *spec);
+void gst_vc2_device_get_property (
+    GstVc2Device *device, guint id, GValue *value, GParamSpec *spec);
+
+void gst_vc2_device_init (GstVc2Device *device, gpointer element);
+
+/* Chooses the back end. Posts an error if it returns FALSE. */
+gboolean gst_vc2_device_start (GstVc2Device *device);
+
+/* Also for finalize (), since a context may be set without a start. */
+void gst_vc2_device_stop (GstVc2Device *device);
+
+void gst_vc2_device_set_context (GstVc2Device *device, GstContext *context);
+
+/* Answers @query if it is for a context that the device has. */
+gboolean gst_vc2_device_query (GstVc2Device *device, GstQuery *query);
+
+/* The context if the GPU is in use, or NULL. For the streaming thread. */
+GstObject *gst_vc2_device_gpu (const GstVc2Device *device);
+
+/* Whether the GPU is in use, or may be once the device starts. */
+gboolean gst_vc2_device_may_use_gpu (GstVc2Device *device);
+
+/* How many frames to hold back, so that those behind them keep every thread
+ * busy. None if the source that feeds @sinkpad is live. */
+gint gst_vc2_device_delay (
+    const GstVc2Device *device, GstPad *sinkpad, gsize frame_bytes);
+
+G_END_DECLS

@@ -1,0 +1,286 @@
+#include "gst/gstvc2formats.h"
+
+/* The values that a sequence header's indices stand for (11.4.10). */
+static const gint primaries[] = { GST_VIDEO_COLOR_PRIMARIES_BT709,
+  GST_VIDEO_COLOR_PRIMARIES_SMPTE170M, GST_VIDEO_COLOR_PRIMARIES_BT470BG,
+  GST_VIDEO_COLOR_PRIMARIES_SMPTEST428, GST_VIDEO_COLOR_PRIMARIES_BT2020 };
+static const gint matrices[] = { GST_VIDEO_COLOR_MATRIX_BT709,
+  GST_VIDEO_COLOR_MATRIX_BT601, GST_VIDEO_COLOR_MATRIX_UNKNOWN,
+  GST_VIDEO_COLOR_MATRIX_RGB, GST_VIDEO_COLOR_MATRIX_BT2020 };
+static const gint transfers[] = { GST_VIDEO_TRANSFER_BT709,
+  GST_VIDEO_TRANSFER_UNKNOWN, GST_VIDEO_TRANSFER_GAMMA10,
+  GST_VIDEO_TRANSFER_UNKNOWN, GST_VIDEO_TRANSFER_SMPTE2084,
+  GST_VIDEO_TRANSFER_ARIB_STD_B67 };
+
+#define VALUE_AT(table, index) \
+  ((guint) (index) < G_N_ELEMENTS (table) ? (table)[index] : 0)
+#define INDEX_OF(table, value) index_of (table, G_N_ELEMENTS (table), value)
+
+/* What the standard cannot say becomes index 0, which is BT.709. */
+static gint
+index_of (const gint *table, gint size, gint value)
+{
+  for (gint index = 0; value && index < size; index++) {
+    if (table[index] == value)
+      return index;
+  }
+  return 0;
+}
+
+/* The narrowest format that loses nothing. */
+static GstVideoFormat
+choose_format (const Vc2Sequence *sequence)
+{
+  static const gchar *const names[][4] = {
+    { "Y444", "Y42B", "I420", "GBR" },
+    { "Y444_10LE", "I422_10LE", "I420_10LE", "GBR_10LE" },
+    { "Y444_12LE", "I422_12LE", "I420_12LE", "GBR_12LE" },
+    { "Y444_16LE", "Y444_16LE", "Y444_16LE", GST_VC2_RGB16 },
+  };
+  const gint depth = vc2_sequence_max_bit_depth (sequence);
+
+  return gst_video_format_from_string (names[CLAMP ((depth - 7) / 2, 0,
+      3)][sequence->colour.matrix == VC2_MATRIX_RGB ? 3
+                                                    : sequence->chroma_format]);
+}
+
+static GstVideoColorimetry
+choose_colorimetry (const Vc2Sequence *sequence)
+{
+  GstVideoColorimetry colorimetry = {
+    .range = sequence->range.luma_offset ? GST_VIDEO_COLOR_RANGE_16_235
+                                         : GST_VIDEO_COLOR_RANGE_0_255,
+    .matrix = VALUE_AT (matrices, sequence->colour.matrix),
+    .transfer = VALUE_AT (transfers, sequence->colour.transfer),
+    .primaries = VALUE_AT (primaries, sequence->colour.primaries),
+  };
+
+  /* GStreamer names the one television curve after each standard. */
+  if (colorimetry.transfer != GST_VIDEO_TRANSFER_BT709)
+    return colorimetry;
+  if (colorimetry.matrix == GST_VIDEO_COLOR_MATRIX_BT601)
+    colorimetry.transfer = GST_VIDEO_TRANSFER_BT601;
+  else if (colorimetry.primaries == GST_VIDEO_COLOR_PRIMARIES_BT2020)
+    colorimetry.transfer = vc2_sequence_max_bit_depth (sequence) > 10
+        ? GST_VIDEO_TRANSFER_BT2020_12
+        : GST_VIDEO_TRANSFER_BT2020_10;
+  return colorimetry;
+}
+
+void
+gst_vc2_sequence_to_info (
+    const Vc2Sequence *sequence, gint discard, GstVideoInfo *info)
+{
+  const Vc2Rectangle size = vc2_sequence_video_size (sequence);
+
+  gst_video_info_set_interlaced_format (info, choose_format (sequence),
+      sequence->interlaced ? GST_VIDEO_INTERLACE_MODE_INTERLEAVED
+                           : GST_VIDEO_INTERLACE_MODE_PROGRESSIVE,
+      vc2_divide_up (size.width, 1 << discard),
+      vc2_divide_up (size.height, 1 << discard));
+  info->fps_n = sequence->frame_rate.numerator;
+  info->fps_d = sequence->frame_rate.denominator;
+  info->par_n = sequence->pixel_aspect_ratio.numerator;
+  info->par_d = sequence->pixel_aspect_ratio.denominator;
+  info->colorimetry = choose_colorimetry (sequence);
+  if (sequence->interlaced)
+    GST_VIDEO_INFO_FIELD_ORDER (info) = sequence->top_field_first
+        ? GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST
+        : GST_VIDEO_FIELD_ORDER_BOTTOM_FIELD_FIRST;
+}
+
+static Vc2SignalRange
+signal_range (const GstVideoInfo *info)
+{
+  const gint extra_bits = (gint) GST_VIDEO_INFO_COMP_DEPTH (info, 0) - 8;
+  const gint full = (256 << extra_bits) - 1;
+  const gboolean limited =
+      info->colorimetry.range != GST_VIDEO_COLOR_RANGE_0_255;
+  Vc2SignalRange range = { 0, full, 128 << extra_bits, full };
+
+  if (limited)
+    range = (Vc2SignalRange){ 16 << extra_bits, 219 << extra_bits,
+      128 << extra_bits, 224 << extra_bits };
+  /* Components of RGB are alike, but full range has presets that are not. */
+  if (limited && GST_VIDEO_INFO_IS_RGB (info)) {
+    range.chroma_offset = range.luma_offset;
+    range.chroma_excursion = range.luma_excursion;
+  }
+  return range;
+}
+
+static Vc2Ratio
+lowest_terms (gint numerator, gint denominator)
+{
+  const gint divisor =
+      gst_util_greatest_common_divisor (numerator, denominator);
+
+  return (Vc2Ratio){ numerator / divisor, denominator / divisor };
+}
+
+void
+gst_vc2_sequence_from_info (
+    Vc2Sequence *sequence, const GstVideoInfo *info, gboolean field_coding)
+{
+  const gboolean interlaced = GST_VIDEO_INFO_IS_INTERLACED (info);
+
+  *sequence = (Vc2Sequence){ .major_version = 2,
+    .profile = VC2_PROFILE_HIGH_QUALITY,
+    .chroma_format = (gint) (info->finfo->w_sub[1] + info->finfo->h_sub[1]),
+    .interlaced = interlaced,
+    .top_field_first = GST_VIDEO_INFO_FIELD_ORDER (info) !=
+        GST_VIDEO_FIELD_ORDER_BOTTOM_FIELD_FIRST,
+    /* A sequence cannot have a variable rate. */
+    .frame_rate = info->fps_n > 0 ? lowest_terms (info->fps_n, info->fps_d)
+                                  : (Vc2Ratio){ 25, 1 },
+    .pixel_aspect_ratio = lowest_terms (info->par_n, info->par_d),
+    .range = signal_range (info),
+    .colour = { INDEX_OF (primaries, info->colorimetry.primaries),
+        GST_VIDEO_INFO_IS_RGB (info)
+            ? VC2_MATRIX_RGB
+            : INDEX_OF (matrices, info->colorimetry.matrix),
+        INDEX_OF (transfers, info->colorimetry.transfer) },
+    .field_coding = interlaced && field_coding };
+  vc2_sequence_set_video_size (sequence, info->width, info->height);
+}
+
+static const gchar *
+profile_name (Vc2Profile profile)
+{
+  switch (profile) {
+    case VC2_PROFILE_LOW_DELAY:
+      return "vc2-low-delay";
+    case VC2_PROFILE_SIMPLE:
+      return "vc2-simple";
+    case VC2_PROFILE_MAIN:
+      return "vc2-main";
+    case VC2_PROFILE_HIGH_QUALITY:
+      return "vc2-high-quality";
+    default:
+      return "main";
+  }
+}
+
+GstCaps *
+gst_vc2_sequence_to_caps (const Vc2Sequence *sequence)
+{
+  static const gchar *const chroma_formats[] = { "4:4:4", "4:2:2", "4:2:0" };
+  g_autofree gchar *level = g_strdup_printf ("%d", sequence->level);
+  GstVideoInfo info;
+
+  gst_vc2_sequence_to_info (sequence, 0, &info);
+
+  GstCaps *caps = gst_video_info_to_caps (&info);
+  GstStructure *structure = gst_caps_get_structure (caps, 0);
+  gst_structure_set_name (structure, "video/x-dirac");
+  gst_structure_remove_fields (structure, "format", "chroma-site", NULL);
+  gst_structure_set (structure, "parsed", G_TYPE_BOOLEAN, TRUE, "profile",
+      G_TYPE_STRING, profile_name (sequence->profile), "level", G_TYPE_STRING,
+      level, "chroma-format", G_TYPE_STRING,
+      chroma_formats[sequence->chroma_format], "bit-depth-luma", G_TYPE_UINT,
+      vc2_sequence_bit_depth (sequence, 0), "bit-depth-chroma", G_TYPE_UINT,
+      vc2_sequence_bit_depth (sequence, 1), NULL);
+  return caps;
+}
+
+void
+gst_vc2_buffer_describe (GstBuffer *buffer, const Vc2Sequence *sequence)
+{
+  const Vc2Rectangle size = vc2_sequence_video_size (sequence);
+  const Vc2Rectangle clean = sequence->clean_area;
+
+  if (sequence->interlaced)
+    GST_BUFFER_FLAG_SET (buffer,
+        GST_VIDEO_BUFFER_FLAG_INTERLACED |
+            (sequence->top_field_first ? GST_VIDEO_BUFFER_FLAG_TFF : 0));
+
+  if (clean.width < size.width || clean.height < size.height) {
+    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (buffer);
+
+    *crop = (GstVideoCropMeta){ crop->meta, clean.x, clean.y, clean.width,
+      clean.height };
+  }
+}
+
+void
+gst_vc2_buffer_shrink_crop (GstBuffer *buffer, gint discard)
+{
+  GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (buffer);
+
+  if (crop)
+    *crop = (GstVideoCropMeta){ crop->meta, crop->x >> discard,
+      crop->y >> discard, vc2_divide_up ((gint) crop->width, 1 << discard),
+      vc2_divide_up ((gint) crop->height, 1 << discard) };
+}
+
+void
+gst_vc2_buffer_copy_metadata (GstBuffer *to, GstBuffer *from, gboolean crop)
+{
+  GstMetaTransformCopy whole = { FALSE, 0, (gsize) -1 };
+  gpointer state = NULL;
+
+  gst_buffer_copy_into (
+      to, from, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
+  for (GstMeta *meta; (meta = gst_buffer_iterate_meta (from, &state));) {
+    const gchar *const *tags = gst_meta_api_type_get_tags (meta->info->api);
+    const gboolean general = !tags || !tags[0] ||
+        (!tags[1] && g_str_equal (tags[0], GST_META_TAG_VIDEO_STR));
+
+    if (meta->info->transform_func &&
+        (general || (crop && meta->info->api == GST_VIDEO_CROP_META_API_TYPE)))
+      meta->info->transform_func (
+          to, meta, from, _gst_meta_transform_copy, &whole);
+  }
+}
+
+gboolean
+gst_vc2_info_from_caps (GstVideoInfo *info, const GstCaps *caps)
+{
+  g_autoptr (GstCaps) raw = gst_caps_copy (caps);
+
+  gst_structure_set_name (gst_caps_get_structure (raw, 0), GST_VC2_RAW);
+  return gst_video_info_from_caps (info, raw);
+}
+
+Vc2Image
+gst_vc2_frame_to_image (const GstVideoFrame *frame)
+{
+  const GstVideoFormatInfo *format = frame->info.finfo;
+  Vc2Image image = { .n_channels = (gint) format->n_components,
+    .sample_size = format->depth[0] > 8 ? 2 : 1 };
+
+  for (gint c = 0; c < image.n_channels; c++)
+    image.channels[c] =
+        (Vc2Channel){ .data = GST_VIDEO_FRAME_COMP_DATA (frame, c),
+          .stride = GST_VIDEO_FRAME_COMP_STRIDE (frame, c),
+          .step = GST_VIDEO_FRAME_COMP_PSTRIDE (frame, c),
+          .place = (gint) format->poffset[c],
+          .width = GST_VIDEO_FRAME_COMP_WIDTH (frame, c),
+          .height = GST_VIDEO_FRAME_COMP_HEIGHT (frame, c),
+          .sub_x = (gint) format->w_sub[c],
+          .sub_y = (gint) format->h_sub[c],
+          .depth = (gint) format->depth[c],
+          .shift = (gint) format->shift[c] };
+
+  if (image.n_channels == 3 && format->pixel_stride[0] == 4) {
+    /* The offsets of a pixel's four bytes add up to 6. */
+    Vc2Channel *padding = &image.channels[image.n_channels++];
+
+    *padding = image.channels[0];
+    padding->place = 6 - image.channels[0].place - image.channels[1].place -
+        image.channels[2].place;
+    padding->data = (guint8 *) frame->data[0] + padding->place;
+  }
+  return image;
+}
+
+const gint *
+gst_vc2_coded_order (const GstVideoInfo *info)
+{
+  static const gint yuv[] = { GST_VIDEO_COMP_Y, GST_VIDEO_COMP_U,
+    GST_VIDEO_COMP_V };
+  static const gint rgb[] = { GST_VIDEO_COMP_G, GST_VIDEO_COMP_B,
+    GST_VIDEO_COMP_R };
+
+  return GST_VIDEO_INFO_IS_RGB (info) ? rgb : yuv;
+}

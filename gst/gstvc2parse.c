@@ -1,0 +1,491 @@
+/**
+ * SECTION:element-vc2parse
+ *
+ * Cuts a VC-2 or Dirac stream into frames, and gives them caps, flags and
+ * times. Raw streams get a duration and accurate seeking.
+ *
+ * |[
+ * gst-launch-1.0 filesrc location=clip.vc2 ! vc2parse ! matroskamux ! filesink
+ * location=clip.mkv
+ * ]|
+ */
+#include "gst/gstvc2parse.h"
+
+#include "gst/gstvc2formats.h"
+
+G_DEFINE_TYPE (GstVc2Parse, gst_vc2_parse, GST_TYPE_ELEMENT)
+GST_ELEMENT_REGISTER_DEFINE (
+    vc2parse, "vc2parse", GST_RANK_PRIMARY + 1, GST_TYPE_VC2_PARSE);
+
+static GstStaticPadTemplate sink_template = GST_STATIC_PAD_TEMPLATE (
+    "sink", GST_PAD_SINK, GST_PAD_ALWAYS, GST_STATIC_CAPS ("video/x-dirac"));
+static GstStaticPadTemplate src_template =
+    GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS,
+        GST_STATIC_CAPS ("video/x-dirac, parsed = (boolean) true"));
+
+typedef struct
+{
+  guint64 offset;
+  GstVc2Times times;
+} Stamp;
+
+/* A buffer's times belong to the first picture that starts in it. */
+static GstVc2Times
+take_upstream_times (GstVc2Parse *self, guint64 picture_offset)
+{
+  GstVc2Times times = GST_VC2_NO_TIMES;
+
+  for (const Stamp *stamp; (stamp = g_queue_peek_head (&self->stamps)) &&
+       stamp->offset <= picture_offset;) {
+    times = stamp->times;
+    g_free (g_queue_pop_head (&self->stamps));
+  }
+  return times;
+}
+
+static void
+send_events (GstVc2Parse *self)
+{
+  for (GList *link = self->events; link; link = link->next)
+    gst_pad_push_event (self->srcpad, link->data);
+  g_clear_list (&self->events, NULL);
+}
+
+static GstFlowReturn
+send_held (GstVc2Parse *self)
+{
+  return self->held ? gst_pad_push (self->srcpad, g_steal_pointer (&self->held))
+                    : GST_FLOW_OK;
+}
+
+static GstFlowReturn
+announce (GstVc2Parse *self, const Vc2Sequence *sequence)
+{
+  g_autoptr (GstCaps) caps = gst_vc2_sequence_to_caps (sequence);
+
+  if (!gst_pad_set_caps (self->srcpad, caps) &&
+      GST_PAD_IS_FLUSHING (self->srcpad))
+    return GST_FLOW_FLUSHING;
+  self->announced = *sequence;
+  return GST_FLOW_OK;
+}
+
+static void
+set_flags (const GstVc2Parse *self, GstBuffer *frame, const Vc2Span *span)
+{
+  const gboolean shown =
+      self->segment.rate > 0 || GST_BUFFER_PTS (frame) < self->run_end;
+
+  GST_BUFFER_FLAGS (frame) &= GST_BUFFER_FLAG_TAG_MEMORY;
+  if (self->discont)
+    GST_BUFFER_FLAG_SET (frame, GST_BUFFER_FLAG_DISCONT);
+  /* Played backwards, a run also has the pictures that its last ones need. */
+  if (!shown)
+    GST_BUFFER_FLAG_SET (frame, GST_BUFFER_FLAG_DECODE_ONLY);
+  if (!shown || !vc2_span_is_entry (span, &self->framer.header.sequence))
+    GST_BUFFER_FLAG_SET (frame, GST_BUFFER_FLAG_DELTA_UNIT);
+}
+
+static GstFlowReturn
+hold_frame (GstVc2Parse *self, const Vc2Span *span, const GstVc2Times *times)
+{
+  const Vc2SequenceHeader *header = &self->framer.header;
+  const gboolean changed =
+      !vc2_sequence_equal (&header->sequence, &self->announced);
+
+  if (changed && announce (self, &header->sequence) != GST_FLOW_OK)
+    return GST_FLOW_FLUSHING;
+  send_events (self);
+
+  GstBuffer *frame =
+      gst_vc2_input_get (&self->input, span->start, span->end - span->start);
+  if (!frame)
+    return self->input.flow;
+  if (!span->has_sequence_header && (self->discont || changed))
+    frame = gst_buffer_append (
+        gst_buffer_new_memdup (header->unit, header->unit_size), frame);
+
+  GST_BUFFER_PTS (frame) = times->pts;
+  GST_BUFFER_DTS (frame) = times->dts;
+  GST_BUFFER_DURATION (frame) = times->duration;
+  GST_BUFFER_OFFSET (frame) = GST_BUFFER_OFFSET_END (frame) =
+      GST_BUFFER_OFFSET_NONE;
+  set_flags (self, frame, span);
+  self->held = frame;
+  self->discont = FALSE;
+  return GST_FLOW_OK;
+}
+
+/* A frame that no other needs is not even read, if it would not be shown. */
+static gboolean
+is_before_segment (const GstVc2Parse *self, const GstVc2Times *times)
+{
+  return self->framer.header.sequence.profile != VC2_PROFILE_LONG_GOP &&
+      times->pts + times->duration <= self->segment.start;
+}
+
+static GstFlowReturn
+handle_frame (GstVc2Parse *self, const Vc2Span *span)
+{
+  const Vc2SequenceHeader *header = &self->framer.header;
+  GstVc2Times times = take_upstream_times (self, span->picture_offset);
+
+  if (self->framer.trouble)
+    gst_vc2_post_warning (self, g_steal_pointer (&self->framer.trouble));
+  if (self->raw && !self->input.pull_pad && self->seekable)
+    gst_vc2_index_add (self->index, header, span, &self->timeline);
+  gst_vc2_timeline_stamp (&self->timeline, &header->sequence, span, &times);
+  self->had_frame = TRUE;
+
+  if (self->raw && times.dts >= self->run_end)
+    return GST_FLOW_EOS;
+  if (is_before_segment (self, &times))
+    return GST_FLOW_OK;
+
+  GST_OBJECT_LOCK (self);
+  self->segment.position =
+      CLAMP (times.pts + (self->segment.rate > 0 ? times.duration : 0),
+          self->segment.start, self->segment.stop);
+  GST_OBJECT_UNLOCK (self);
+  return hold_frame (self, span, &times);
+}
+
+GstFlowReturn
+gst_vc2_parse_handle_span (GstVc2Parse *self, const Vc2Span *span)
+{
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  if (span->n_pictures > 0) {
+    flow = send_held (self);
+    if (flow == GST_FLOW_OK)
+      flow = handle_frame (self, span);
+  } else if (self->held) {
+    GstBuffer *trailer =
+        gst_vc2_input_get (&self->input, span->start, span->end - span->start);
+
+    self->held = trailer ? gst_buffer_append (self->held, trailer) : self->held;
+  }
+  if (flow == GST_FLOW_OK && (span->ends_sequence || self->input.pull_pad))
+    flow = send_held (self);
+  return flow;
+}
+
+static GstFlowReturn
+handle_spans (GstVc2Parse *self, gboolean at_end)
+{
+  GstFlowReturn flow = GST_FLOW_OK;
+  Vc2Span span;
+
+  while (flow == GST_FLOW_OK && vc2_framer_next (&self->framer, at_end, &span))
+    flow = gst_vc2_parse_handle_span (self, &span);
+  if (flow == GST_FLOW_OK && (at_end || !self->framer.trailing))
+    flow = send_held (self);
+  return flow;
+}
+
+gboolean
+gst_vc2_parse_refuses (GstVc2Parse *self)
+{
+  if (self->had_frame ||
+      !g_error_matches (self->framer.trouble, VC2_ERROR, VC2_ERROR_UNSUPPORTED))
+    return FALSE;
+  self->had_input = FALSE;
+  gst_vc2_post_error (self, g_steal_pointer (&self->framer.trouble));
+  return TRUE;
+}
+
+void
+gst_vc2_parse_end_stream (GstVc2Parse *self)
+{
+  GError *trouble = g_steal_pointer (&self->framer.trouble);
+
+  if (trouble && self->had_frame)
+    gst_vc2_post_warning (self, trouble);
+  else if (trouble)
+    gst_vc2_post_error (self, trouble);
+  else if (self->had_input && !self->had_frame &&
+      self->framer.header.unit_size == 0)
+    GST_ELEMENT_ERROR (self, STREAM, WRONG_TYPE,
+        ("This is not a VC-2 or Dirac stream: it has no sequence header"),
+        (NULL));
+  else if (self->had_input && !self->had_frame)
+    GST_ELEMENT_ERROR (self, STREAM, DECODE,
+        ("The stream is cut short before its first picture"), (NULL));
+  else if (self->had_frame && !gst_pad_has_current_caps (self->srcpad))
+    announce (self, &self->framer.header.sequence);
+  if (gst_pad_has_current_caps (self->srcpad))
+    send_events (self);
+}
+
+static void
+restart (GstVc2Parse *self, guint64 offset)
+{
+  gst_vc2_input_reset (&self->input, offset);
+  vc2_framer_restart (&self->framer, offset);
+  g_queue_clear_full (&self->stamps, g_free);
+  gst_clear_buffer (&self->held);
+  self->discont = TRUE;
+}
+
+void
+gst_vc2_parse_enter (GstVc2Parse *self, const GstVc2Entry *entry)
+{
+  restart (self, entry->offset);
+  g_clear_error (&self->framer.trouble);
+  self->framer.header =
+      entry->header ? *entry->header : (Vc2SequenceHeader){ 0 };
+  self->timeline = entry->timeline;
+  self->run_start = entry->pts;
+}
+
+void
+gst_vc2_parse_arrive (GstVc2Parse *self, const GstVc2Destination *destination)
+{
+  GstEvent *event = gst_event_new_segment (&destination->segment);
+
+  gst_event_set_seqnum (event, destination->seqnum);
+  self->events = g_list_prepend (self->events, event);
+  self->seqnum = destination->seqnum;
+  self->run_end = destination->segment.stop;
+  gst_vc2_parse_enter (self, &destination->entry);
+
+  GST_OBJECT_LOCK (self);
+  self->segment = destination->segment;
+
+  GST_OBJECT_UNLOCK (self);
+}
+
+/* Ends the frame in progress, since what comes next does not continue it. */
+static GstFlowReturn
+drain (GstVc2Parse *self)
+{
+  const GstFlowReturn flow = handle_spans (self, TRUE);
+
+  restart (self, gst_vc2_input_end (&self->input));
+  return flow;
+}
+
+static GstFlowReturn
+chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
+{
+  GstVc2Parse *self = GST_VC2_PARSE (parent);
+  const GstVc2Times times = { GST_BUFFER_PTS (buffer), GST_BUFFER_DTS (buffer),
+    GST_BUFFER_DURATION (buffer) };
+  const gboolean whole_units = gst_buffer_memcmp (buffer, 0, VC2_UNIT_PREFIX,
+                                   VC2_UNIT_PREFIX_BYTES) == 0;
+  GstFlowReturn flow =
+      GST_BUFFER_IS_DISCONT (buffer) ? drain (self) : GST_FLOW_OK;
+
+  if (!self->had_input)
+    self->live = gst_vc2_upstream_is_live (pad);
+  self->had_input = TRUE;
+  if (!self->raw &&
+      (GST_CLOCK_TIME_IS_VALID (times.pts) ||
+          GST_CLOCK_TIME_IS_VALID (times.dts))) {
+    const Stamp stamp = { gst_vc2_input_end (&self->input), times };
+
+    /* Those of junk, which no frame will ask for, must not pile up. */
+    if (vc2_framer_oldest (&self->framer) + VC2_UNIT_HEADER_BYTES >=
+        stamp.offset)
+      g_queue_clear_full (&self->stamps, g_free);
+    g_queue_push_tail (&self->stamps, g_memdup2 (&stamp, sizeof stamp));
+  }
+  if (!gst_vc2_input_append (
+          &self->input, buffer, vc2_framer_oldest (&self->framer))) {
+    GST_ELEMENT_ERROR (
+        self, RESOURCE, READ, ("Out of memory for the input"), (NULL));
+    return GST_FLOW_ERROR;
+  }
+
+  if (flow == GST_FLOW_OK)
+    flow = handle_spans (self, FALSE);
+  /* A demuxer or a live source has sent all that belongs to the frame. */
+  if (flow == GST_FLOW_OK && whole_units && (!self->raw || self->live))
+    flow = send_held (self);
+  return gst_vc2_parse_refuses (self) ? GST_FLOW_ERROR : flow;
+}
+
+static void
+handle_segment (GstVc2Parse *self, GstEvent *event)
+{
+  GstVc2Destination destination = { .seqnum = gst_event_get_seqnum (event) };
+  const GstSegment *segment;
+
+  gst_event_parse_segment (event, &segment);
+  gst_segment_init (&destination.segment, GST_FORMAT_TIME);
+  destination.entry.offset = segment->start;
+
+  GST_OBJECT_LOCK (self);
+  const gboolean raw = self->raw = segment->format != GST_FORMAT_TIME;
+  const gboolean sought = raw && self->awaits_destination &&
+      self->destination.entry.offset == segment->start;
+  if (sought)
+    destination = self->destination;
+  if (!raw)
+    self->segment = *segment;
+  self->awaits_destination = FALSE;
+  GST_OBJECT_UNLOCK (self);
+
+  if (raw) {
+    /* A live stream is not indexed, or the index would grow for ever. */
+    self->seekable = (sought || segment->start == 0) &&
+        gst_vc2_parse_upstream_is_seekable (self);
+    gst_vc2_parse_arrive (self, &destination);
+    gst_event_unref (event);
+  } else {
+    self->timeline.origin = self->timeline.end = segment->start;
+    self->timeline.frames = 0;
+    self->run_end = GST_CLOCK_TIME_NONE;
+    self->events = g_list_append (self->events, event);
+  }
+}
+
+static void
+drop_events (GstVc2Parse *self, gboolean keep_sticky)
+{
+  for (GList *link = self->events, *next; link; link = next) {
+    GstEvent *event = link->data;
+
+    next = link->next;
+    if (keep_sticky && GST_EVENT_IS_STICKY (event) &&
+        GST_EVENT_TYPE (event) != GST_EVENT_SEGMENT)
+      continue;
+    self->events = g_list_delete_link (self->events, link);
+    gst_event_unref (event);
+  }
+}
+
+void
+gst_vc2_parse_flush (GstVc2Parse *self)
+{
+  restart (self, 0);
+  g_clear_error (&self->framer.trouble);
+  drop_events (self, TRUE);
+}
+
+static gboolean
+sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
+{
+  GstVc2Parse *self = GST_VC2_PARSE (parent);
+
+  switch (GST_EVENT_TYPE (event)) {
+    case GST_EVENT_CAPS:
+      gst_event_unref (event);
+      return TRUE;
+    case GST_EVENT_SEGMENT:
+      drain (self);
+      handle_segment (self, event);
+      return TRUE;
+    case GST_EVENT_FLUSH_STOP:
+      gst_vc2_parse_flush (self);
+      break;
+    case GST_EVENT_STREAM_START:
+      drain (self);
+      break;
+    case GST_EVENT_EOS:
+    case GST_EVENT_SEGMENT_DONE:
+      drain (self);
+      gst_vc2_parse_end_stream (self);
+      break;
+    default:
+      if (!GST_EVENT_IS_SERIALIZED (event))
+        break;
+      send_held (self);
+      if (gst_pad_has_current_caps (self->srcpad)) {
+        send_events (self);
+        break;
+      }
+      self->events = g_list_append (self->events, event);
+      return TRUE;
+  }
+  return gst_pad_event_default (pad, parent, event);
+}
+
+static gboolean
+sink_activate (GstPad *pad, GstObject *parent)
+{
+  g_autoptr (GstQuery) query = gst_query_new_scheduling ();
+  const gboolean pull = gst_pad_peer_query (pad, query) &&
+      gst_query_has_scheduling_mode_with_flags (
+          query, GST_PAD_MODE_PULL, GST_SCHEDULING_FLAG_SEEKABLE);
+
+  return gst_pad_activate_mode (
+      pad, pull ? GST_PAD_MODE_PULL : GST_PAD_MODE_PUSH, TRUE);
+}
+
+static void
+reset (GstVc2Parse *self, GstPadMode mode)
+{
+  GstVc2Destination start = { .seqnum = gst_util_seqnum_next () };
+
+  self->input.pull_pad = mode == GST_PAD_MODE_PULL ? self->sinkpad : NULL;
+  self->announced = (Vc2Sequence){ 0 };
+  self->had_input = self->raw = mode == GST_PAD_MODE_PULL;
+  self->had_frame = self->awaits_destination = FALSE;
+  drop_events (self, FALSE);
+  gst_segment_init (&start.segment, GST_FORMAT_TIME);
+  gst_vc2_parse_arrive (self, &start);
+  if (mode != GST_PAD_MODE_PULL)
+    drop_events (self, FALSE);
+
+  g_rw_lock_writer_lock (&self->index_lock);
+  g_clear_pointer (&self->index, gst_vc2_index_free);
+  if (mode != GST_PAD_MODE_NONE)
+    self->index = gst_vc2_index_new (self->input.pull_pad);
+  g_rw_lock_writer_unlock (&self->index_lock);
+}
+
+static gboolean
+sink_activate_mode (
+    GstPad *pad, GstObject *parent, GstPadMode mode, gboolean active)
+{
+  if (!active && !gst_pad_stop_task (pad))
+    return FALSE;
+
+  GST_PAD_STREAM_LOCK (pad);
+  reset (GST_VC2_PARSE (parent), active ? mode : GST_PAD_MODE_NONE);
+  GST_PAD_STREAM_UNLOCK (pad);
+  return !active || mode != GST_PAD_MODE_PULL ||
+      gst_pad_start_task (pad, gst_vc2_parse_loop, parent, NULL);
+}
+
+static void
+finalize (GObject *object)
+{
+  g_rw_lock_clear (&GST_VC2_PARSE (object)->index_lock);
+  G_OBJECT_CLASS (gst_vc2_parse_parent_class)->finalize (object);
+}
+
+static void
+gst_vc2_parse_class_init (GstVc2ParseClass *klass)
+{
+  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = finalize;
+  gst_element_class_set_static_metadata (element_class, "VC-2 parser",
+      "Codec/Parser/Video", "Cuts a VC-2 or Dirac stream into frames",
+      GST_VC2_AUTHOR);
+  gst_element_class_add_static_pad_template (element_class, &sink_template);
+  gst_element_class_add_static_pad_template (element_class, &src_template);
+}
+
+static void
+gst_vc2_parse_init (GstVc2Parse *self)
+{
+  self->sinkpad = gst_pad_new_from_static_template (&sink_template, "sink");
+  gst_pad_set_activate_function (self->sinkpad, sink_activate);
+  gst_pad_set_activatemode_function (self->sinkpad, sink_activate_mode);
+  gst_pad_set_chain_function (self->sinkpad, chain);
+  gst_pad_set_event_function (self->sinkpad, sink_event);
+  gst_element_add_pad (GST_ELEMENT (self), self->sinkpad);
+
+  self->srcpad = gst_pad_new_from_static_template (&src_template, "src");
+  gst_pad_set_event_function (self->srcpad, gst_vc2_parse_src_event);
+  gst_pad_set_query_function (self->srcpad, gst_vc2_parse_src_query);
+  gst_pad_use_fixed_caps (self->srcpad);
+  gst_element_add_pad (GST_ELEMENT (self), self->srcpad);
+
+  g_rw_lock_init (&self->index_lock);
+  self->framer.peek = gst_vc2_input_peek;
+  self->framer.source = &self->input;
+}

@@ -1,0 +1,78 @@
+/* The parser, shared between its two files: gstvc2parse.c frames and stamps,
+ * and gstvc2parse-seek.c drives pull mode and seeks in raw streams.
+ *
+ * GstBaseParse would copy each frame of a chunked stream many times over, and
+ * cannot play backwards in pull mode. */
+#pragma once
+
+#include "gst/gstvc2index.h"
+
+G_BEGIN_DECLS
+
+#define GST_TYPE_VC2_PARSE (gst_vc2_parse_get_type ())
+G_DECLARE_FINAL_TYPE (GstVc2Parse, gst_vc2_parse, GST, VC2_PARSE, GstElement)
+
+/* Where a seek leads. */
+typedef struct
+{
+  GstSegment segment;
+  GstVc2Entry entry;
+  guint32 seqnum;
+} GstVc2Destination;
+
+struct _GstVc2Parse
+{
+  GstElement parent;
+  GstPad *sinkpad, *srcpad;
+
+  /* Under the stream lock. */
+  GstVc2Input input;
+  Vc2Framer framer;
+  GstVc2Timeline timeline;
+  GQueue stamps;   /* upstream's times, for frames still to come */
+  GstBuffer *held; /* a frame whose end of sequence may yet arrive */
+  GList *events;   /* to go ahead of the next frame */
+  Vc2Sequence announced;
+  guint32 seqnum;
+  GstClockTime run_start, run_end; /* of the frames to show before a jump */
+  gboolean discont, live, seekable, had_input, had_frame;
+
+  /* Written under the object lock too. */
+  GstSegment segment;
+  gboolean raw; /* upstream counts bytes, not time */
+  GstVc2Destination destination;
+  gboolean awaits_destination;
+
+  /* From activation to deactivation. */
+  GRWLock index_lock;
+  GstVc2Index *index;
+};
+
+/* Goes on from @entry, after a jump. */
+void gst_vc2_parse_enter (GstVc2Parse *self, const GstVc2Entry *entry);
+
+/* Starts a new segment, in time, and enters it. */
+void gst_vc2_parse_arrive (
+    GstVc2Parse *self, const GstVc2Destination *destination);
+
+/* Sends @span on. Returns GST_FLOW_EOS past the end of the run. */
+GstFlowReturn gst_vc2_parse_handle_span (
+    GstVc2Parse *self, const Vc2Span *span);
+
+/* Posts an error and returns TRUE if the stream starts past a limit. */
+gboolean gst_vc2_parse_refuses (GstVc2Parse *self);
+
+/* Forgets the input, and the events that a flush would have removed. */
+void gst_vc2_parse_flush (GstVc2Parse *self);
+
+/* Sends what is waiting, and says why if the stream had no frame. */
+void gst_vc2_parse_end_stream (GstVc2Parse *self);
+
+gboolean gst_vc2_parse_upstream_is_seekable (GstVc2Parse *self);
+void gst_vc2_parse_loop (gpointer data);
+gboolean gst_vc2_parse_src_event (
+    GstPad *pad, GstObject *parent, GstEvent *event);
+gboolean gst_vc2_parse_src_query (
+    GstPad *pad, GstObject *parent, GstQuery *query);
+
+G_END_DECLS

@@ -1,0 +1,270 @@
+#include "gst/gstvc2stage.h"
+
+G_DEFINE_ABSTRACT_TYPE (GstVc2Stage, gst_vc2_stage, GST_TYPE_ELEMENT)
+
+#define CLASS_OF(stage) (GST_VC2_STAGE_CLASS (G_OBJECT_GET_CLASS (stage)))
+
+/* Finishes jobs until at most @keep are in flight. Their output is pushed for
+ * as long as @flow is good. */
+static GstFlowReturn
+collect (GstVc2Stage *self, gint keep, GstFlowReturn flow)
+{
+  GError *error = NULL;
+
+  for (gpointer job;
+       (job = vc2_engine_collect (self->device.engine, keep, &error));) {
+    GstBuffer *output =
+        CLASS_OF (self)->finish (self, job, !error && flow == GST_FLOW_OK);
+
+    if (error && flow == GST_FLOW_OK)
+      flow = gst_vc2_post_error (self, g_steal_pointer (&error));
+    else if (output)
+      flow = gst_pad_push (self->srcpad, output);
+    g_clear_error (&error);
+  }
+  return flow;
+}
+
+static GstFlowReturn
+chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
+{
+  GstVc2Stage *self = GST_VC2_STAGE (parent);
+  gpointer job = NULL;
+  const GstFlowReturn flow = CLASS_OF (self)->prepare (self, buffer, &job);
+
+  gst_buffer_unref (buffer);
+  self->had_input = TRUE;
+  if (!job)
+    return flow;
+
+  /* The delay builds up, so that the first frame is not kept waiting. */
+  const gint keep = MIN (self->held, self->delay);
+  self->held = keep + 1;
+  vc2_engine_submit (self->device.engine, CLASS_OF (self)->run, job, keep == 0);
+  return collect (self, keep, flow);
+}
+
+GstFlowReturn
+gst_vc2_stage_set_output (
+    GstVc2Stage *stage, GstCaps *caps, const GstVideoInfo *info)
+{
+  g_autoptr (GstCaps) owned = caps;
+  const GstFlowReturn flow = collect (stage, 0, GST_FLOW_OK);
+
+  if (flow != GST_FLOW_OK || !gst_pad_set_caps (stage->srcpad, caps)) {
+    gst_pad_mark_reconfigure (stage->srcpad);
+    if (flow != GST_FLOW_OK)
+      return flow;
+    return GST_PAD_IS_FLUSHING (stage->srcpad) ? GST_FLOW_FLUSHING
+                                               : GST_FLOW_NOT_NEGOTIATED;
+  }
+  for (GList *link = stage->early_events; link; link = link->next)
+    gst_pad_push_event (stage->srcpad, link->data);
+  g_clear_list (&stage->early_events, NULL);
+
+  /* Coefficients take about twice the room of their samples. */
+  stage->delay =
+      gst_vc2_device_delay (&stage->device, stage->sinkpad, 2 * info->size);
+  GST_OBJECT_LOCK (stage);
+  stage->latency = info->fps_n
+      ? gst_util_uint64_scale_int (
+            stage->delay * GST_SECOND, info->fps_d, info->fps_n)
+      : 0;
+  GST_OBJECT_UNLOCK (stage);
+  return GST_FLOW_OK;
+}
+
+static void
+discard_everything (GstVc2Stage *self)
+{
+  collect (self, 0, GST_FLOW_FLUSHING);
+  g_clear_list (&self->early_events, (GDestroyNotify) gst_event_unref);
+  self->held = 0;
+  self->had_input = FALSE;
+}
+
+static gboolean
+sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
+{
+  GstVc2Stage *self = GST_VC2_STAGE (parent);
+  const GstEventType type = GST_EVENT_TYPE (event);
+
+  if (type == GST_EVENT_FLUSH_STOP) {
+    discard_everything (self);
+  } else if (GST_EVENT_IS_SERIALIZED (event)) {
+    const GstFlowReturn flow = collect (self, 0, GST_FLOW_OK);
+
+    if (flow == GST_FLOW_NOT_NEGOTIATED)
+      GST_ELEMENT_FLOW_ERROR (self, flow);
+  }
+
+  if (type == GST_EVENT_CAPS) {
+    GstCaps *caps;
+
+    gst_event_parse_caps (event, &caps);
+    const gboolean accepted =
+        !CLASS_OF (self)->set_caps || CLASS_OF (self)->set_caps (self, caps);
+    gst_event_unref (event);
+    return accepted;
+  }
+  if (type == GST_EVENT_EOS && self->had_input &&
+      !gst_pad_has_current_caps (self->srcpad))
+    GST_ELEMENT_ERROR (
+        self, STREAM, DECODE, ("The stream has no usable picture"), (NULL));
+  if (GST_EVENT_IS_STICKY (event) && type > GST_EVENT_CAPS &&
+      type != GST_EVENT_EOS && !gst_pad_has_current_caps (self->srcpad)) {
+    self->early_events = g_list_append (self->early_events, event);
+    return TRUE;
+  }
+  return gst_pad_event_default (pad, parent, event);
+}
+
+static gboolean
+query_caps (GstVc2Stage *self, GstPad *pad, GstQuery *query)
+{
+  g_autoptr (GstCaps) caps =
+      gst_vc2_caps_in_each_memory (gst_pad_get_pad_template_caps (pad),
+          gst_vc2_device_may_use_gpu (&self->device));
+  GstCaps *filter;
+
+  gst_query_parse_caps (query, &filter);
+  if (filter)
+    gst_caps_take (&caps,
+        gst_caps_intersect_full (filter, caps, GST_CAPS_INTERSECT_FIRST));
+  gst_query_set_caps_result (query, caps);
+  return TRUE;
+}
+
+static gboolean
+query_latency (GstVc2Stage *self, GstQuery *query)
+{
+  GstClockTime min;
+  GstClockTime max;
+  gboolean live;
+
+  if (!gst_pad_peer_query (self->sinkpad, query))
+    return FALSE;
+
+  GST_OBJECT_LOCK (self);
+  const GstClockTime latency = self->latency;
+  GST_OBJECT_UNLOCK (self);
+  gst_query_parse_latency (query, &live, &min, &max);
+  gst_query_set_latency (query, live, min + latency,
+      GST_CLOCK_TIME_IS_VALID (max) ? max + latency : max);
+  return TRUE;
+}
+
+static gboolean
+pad_query (GstPad *pad, GstObject *parent, GstQuery *query)
+{
+  GstVc2Stage *self = GST_VC2_STAGE (parent);
+
+  switch (GST_QUERY_TYPE (query)) {
+    case GST_QUERY_CAPS:
+      return query_caps (self, pad, query);
+    case GST_QUERY_LATENCY:
+      return query_latency (self, query);
+    case GST_QUERY_DRAIN:
+      collect (self, 0, GST_FLOW_OK);
+      break;
+    default:
+      break;
+  }
+  return gst_vc2_device_query (&self->device, query) ||
+      gst_pad_query_default (pad, parent, query);
+}
+
+static GstStateChangeReturn
+change_state (GstElement *element, GstStateChange transition)
+{
+  GstVc2Stage *self = GST_VC2_STAGE (element);
+
+  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED) {
+    if (!gst_vc2_device_start (&self->device))
+      return GST_STATE_CHANGE_FAILURE;
+    CLASS_OF (self)->reset (self);
+  }
+
+  const GstStateChangeReturn result =
+      GST_ELEMENT_CLASS (gst_vc2_stage_parent_class)
+          ->change_state (element, transition);
+  if (transition == GST_STATE_CHANGE_PAUSED_TO_READY) {
+    discard_everything (self);
+    gst_vc2_byte_pool_clear (&self->pool);
+    gst_vc2_device_stop (&self->device);
+  }
+  return result;
+}
+
+static void
+set_context (GstElement *element, GstContext *context)
+{
+  gst_vc2_device_set_context (&GST_VC2_STAGE (element)->device, context);
+  GST_ELEMENT_CLASS (gst_vc2_stage_parent_class)
+      ->set_context (element, context);
+}
+
+static void
+set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  gst_vc2_device_set_property (
+      &GST_VC2_STAGE (object)->device, id, value, spec);
+}
+
+static void
+get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  gst_vc2_device_get_property (
+      &GST_VC2_STAGE (object)->device, id, value, spec);
+}
+
+static GstPad *
+add_pad (GstVc2Stage *self, const gchar *name)
+{
+  GstPad *pad = gst_pad_new_from_template (
+      gst_element_get_pad_template (GST_ELEMENT (self), name), name);
+
+  gst_pad_set_query_function (pad, pad_query);
+  gst_element_add_pad (GST_ELEMENT (self), pad);
+  return pad;
+}
+
+/* Here, because the pad templates are the subclass's. */
+static void
+constructed (GObject *object)
+{
+  GstVc2Stage *self = GST_VC2_STAGE (object);
+
+  G_OBJECT_CLASS (gst_vc2_stage_parent_class)->constructed (object);
+  self->sinkpad = add_pad (self, "sink");
+  self->srcpad = add_pad (self, "src");
+  gst_pad_set_chain_function (self->sinkpad, chain);
+  gst_pad_set_event_function (self->sinkpad, sink_event);
+}
+
+static void
+finalize (GObject *object)
+{
+  gst_vc2_device_stop (&GST_VC2_STAGE (object)->device);
+  G_OBJECT_CLASS (gst_vc2_stage_parent_class)->finalize (object);
+}
+
+static void
+gst_vc2_stage_class_init (GstVc2StageClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->constructed = constructed;
+  object_class->finalize = finalize;
+  object_class->set_property = set_property;
+  object_class->get_property = get_property;
+  gst_vc2_device_install_properties (object_class);
+  GST_ELEMENT_CLASS (klass)->change_state = change_state;
+  GST_ELEMENT_CLASS (klass)->set_context = set_context;
+}
+
+static void
+gst_vc2_stage_init (GstVc2Stage *self)
+{
+  gst_vc2_device_init (&self->device, self);
+}

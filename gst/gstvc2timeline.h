@@ -1,0 +1,38 @@
+/* Gives frames the times that their container left out, or all of them. */
+#pragma once
+
+#include "codec/framer.h"
+#include "gst/gstvc2.h"
+
+G_BEGIN_DECLS
+
+typedef struct
+{
+  GstClockTime pts, dts, duration;
+} GstVc2Times;
+
+#define GST_VC2_NO_TIMES \
+  ((GstVc2Times){ \
+      GST_CLOCK_TIME_NONE, GST_CLOCK_TIME_NONE, GST_CLOCK_TIME_NONE })
+
+/* It starts as zeros. */
+typedef struct
+{
+  /* The next frame in coded order is this many after @origin. */
+  GstClockTime origin;
+  guint64 frames;
+  Vc2Ratio rate;
+
+  /* Reordered pictures are shown by number, from one whose time is known. */
+  gboolean anchored;
+  guint32 anchor_number;
+  GstClockTime anchor_time;
+
+  GstClockTime end; /* of the last frame shown so far */
+} GstVc2Timeline;
+
+/* Completes @times, which holds what upstream gave for the frame. */
+void gst_vc2_timeline_stamp (GstVc2Timeline *timeline,
+    const Vc2Sequence *sequence, const Vc2Span *span, GstVc2Times *times);
+
+G_END_DECLS
