@@ -8,6 +8,9 @@ libcodec_la_SOURCES = \
 	codec/block-reader.h \
 	codec/decode.c \
 	codec/decode.h \
+	codec/encode-plan.c \
+	codec/encode.c \
+	codec/encode.h \
 	codec/engine.c \
 	codec/engine.h \
 	codec/error.c \
@@ -18,6 +21,8 @@ libcodec_la_SOURCES = \
 	codec/frame.h \
 	codec/framer.c \
 	codec/framer.h \
+	codec/headers.c \
+	codec/headers.h \
 	codec/helpers.h \
 	codec/image.c \
 	codec/image.h \
@@ -33,6 +38,7 @@ libcodec_la_SOURCES = \
 	codec/presets.h \
 	codec/quantiser.c \
 	codec/quantiser.h \
+	codec/rate.h \
 	codec/remap.c \
 	codec/remap.h \
 	codec/sequence.c \

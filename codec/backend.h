@@ -8,6 +8,7 @@
 #include "codec/helpers.h"
 #include "codec/image.h"
 #include "codec/picture.h"
+#include "codec/rate.h"
 #include "codec/threads.h"
 
 G_BEGIN_DECLS
@@ -50,6 +51,7 @@ typedef struct
   const char *name;
   bool on_device;
   size_t lane_size;
+  int trials_at_once; /* at least 2 */
 
   void (*open) (Vc2Lane *lane);
   void (*close) (Vc2Lane *lane);
@@ -79,6 +81,15 @@ typedef struct
   void (*analyse) (
       Vc2Lane *lane, const Vc2Image *from, const Vc2Coefficients *to);
 
+  /* The size of the picture's slices in each of @trials. */
+  void (*measure) (Vc2Lane *lane, const Vc2Coefficients *from,
+      const Vc2Slicing *slicing, const Vc2Trials *trials);
+
+  /* Codes the slices, after measure () with the same @trials. */
+  void (*pack) (Vc2Lane *lane, const Vc2Coefficients *from,
+      const Vc2Slicing *slicing, const Vc2Trials *trials,
+      const Vc2Choice *choice, uint8_t *to);
+
   void (*shrink) (Vc2Lane *lane, const Vc2Image *from, Vc2Shrink shrink,
       const Vc2Image *to);
 
@@ -95,6 +106,7 @@ typedef struct
 typedef enum
 {
   VC2_SCRATCH_STREAM,
+  VC2_SCRATCH_SECOND_STREAM,
   VC2_SCRATCH_SLICES,
   VC2_SCRATCH_COEFFICIENTS,
   VC2_SCRATCH_LEVELS,
@@ -122,9 +134,11 @@ struct Vc2Lane
   GError *error;
   Vc2Scratch scratch[VC2_SCRATCH_USES];
 
-  /* What unpack () and decode () found, once the lane has waited. */
+  /* What the stages found, once the lane has waited. */
   int missing_slices;
   int overflowed; /* a value did not fit where it is stored narrow */
+  Vc2TrialSize trial_sizes[VC2_MAX_TRIALS];
+  size_t packed_bytes;
 };
 
 #define VC2_STAGE(lane, stage, ...) \

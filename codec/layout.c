@@ -109,6 +109,8 @@ vc2_layout_init (Vc2Layout *layout, const Vc2Sequence *sequence,
             level > levels - layout->narrow_levels);
     }
   }
+  /* A vector may be read from the last coefficient. */
+  layout->size += 256;
 }
 
 void

@@ -12,6 +12,7 @@ libcpu_la_SOURCES = \
 	cpu/lane.h \
 	cpu/lifter.c \
 	cpu/lifter.h \
+	cpu/pack.c \
 	cpu/reduce.c \
 	cpu/resample.c \
 	cpu/slice-cache.c \
@@ -24,6 +25,7 @@ libcpu_la_SOURCES = \
 kernel_flags = $(AM_CFLAGS) -fopenmp-simd 
 kernel_sources = \
 	cpu/kernels/helpers.c \
+	cpu/kernels/pack.c \
 	cpu/kernels/remap.c \
 	cpu/kernels/tier.c \
 	cpu/kernels/tier.h \

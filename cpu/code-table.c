@@ -31,6 +31,13 @@ vc2_code_table (void)
   if (g_once_init_enter (&filled)) {
     for (uint32_t index = 0; index < G_N_ELEMENTS (table.lengths); index++)
       fill_entry (&table, index);
+    for (int index = 0; index < VC2_SHORT_CODES; index++) {
+      const int value = index - VC2_SHORT_CODES / 2;
+      const Vc2Code code = vc2_vlc_signed (ABS (value), value < 0);
+
+      table.short_lengths[index] = code.length;
+      table.short_codes[index] = code.bits;
+    }
     g_once_init_leave (&filled, 1);
   }
   return &table;

@@ -35,6 +35,15 @@ typedef struct
   int row; /* within the slices */
 } Vc2BandRow;
 
+/* The part of each band that a block holds. */
+typedef struct
+{
+  uint8_t *coefficients;
+  const Vc2Band *bands;
+  int n_bands;
+  Vc2Rectangle areas[VC2_MAX_BANDS];
+} Vc2SliceBands;
+
 typedef struct
 {
   /* @to[i] = @from[i] lifted by @window[...][i]. @to may be @from. */
@@ -63,6 +72,19 @@ typedef struct
 
   /* Dequantises columns @x to @x + @count. */
   void (*gather) (int32_t *to, const Vc2BandRow *from, int x, int count);
+
+  /* Puts a block's coefficients in coded order, and returns their number. */
+  int (*collect) (int32_t *to, const Vc2SliceBands *from);
+  void (*quantise) (
+      int32_t *to, const int32_t *from, const uint32_t *multipliers, int count);
+
+  /* The bytes that coefficients will take, once quantised. */
+  uint32_t (*measure) (
+      const int32_t *values, const uint32_t *multipliers, int count);
+
+  /* Codes values, four at a time, and returns the bytes written. It may stop
+   * once there are @enough. */
+  size_t (*code) (uint8_t *to, const int32_t *values, int count, size_t enough);
 
   /* Rows @top to @bottom of a plane or a channel. */
   void (*shuffle) (

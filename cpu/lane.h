@@ -48,6 +48,11 @@ void vc2_cpu_decode (Vc2Lane *lane, const Vc2Picture *picture,
     const Vc2Layout *layout, int levels, const Vc2Image *to);
 void vc2_cpu_analyse (
     Vc2Lane *lane, const Vc2Image *from, const Vc2Coefficients *to);
+void vc2_cpu_measure (Vc2Lane *lane, const Vc2Coefficients *from,
+    const Vc2Slicing *slicing, const Vc2Trials *trials);
+void vc2_cpu_pack (Vc2Lane *lane, const Vc2Coefficients *from,
+    const Vc2Slicing *slicing, const Vc2Trials *trials, const Vc2Choice *choice,
+    uint8_t *to);
 void vc2_cpu_shrink (
     Vc2Lane *lane, const Vc2Image *from, Vc2Shrink shrink, const Vc2Image *to);
 void vc2_cpu_remap (Vc2Lane *lane, const Vc2Image *from, const Vc2Image *to);

@@ -2,6 +2,8 @@ cuda_sources = \
 	cuda/analyse.cu \
 	cuda/blur.cu \
 	cuda/checkpoints.cu \
+	cuda/measure.cu \
+	cuda/pack.cu \
 	cuda/predict-dc.cu \
 	cuda/reduce.cu \
 	cuda/remap.cu \
@@ -15,7 +17,8 @@ cuda_headers = \
 	cuda/launch.cuh \
 	cuda/lifting.cuh \
 	cuda/planes.cuh \
-	cuda/segments.cuh
+	cuda/segments.cuh \
+	cuda/trials.cuh
 
 EXTRA_DIST += $(cuda_sources) $(cuda_headers)
 

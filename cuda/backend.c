@@ -33,6 +33,9 @@ wait_for_lane (Vc2Lane *lane)
       VC2_CUDA_CHECK (lane, cudaStreamSynchronize (self->stream))) {
     lane->overflowed |= self->report->overflowed;
     self->report->overflowed = 0;
+    memcpy (
+        lane->trial_sizes, self->report->trial_sizes, sizeof lane->trial_sizes);
+    lane->packed_bytes = self->report->packed_bytes;
   }
 }
 
@@ -167,6 +170,7 @@ const Vc2Backend vc2_cuda_backend = {
   .name = "cuda",
   .on_device = true,
   .lane_size = sizeof (Vc2CudaLane),
+  .trials_at_once = VC2_MAX_TRIALS,
   .open = open_lane,
   .close = close_lane,
   .begin = begin_job,
@@ -178,6 +182,8 @@ const Vc2Backend vc2_cuda_backend = {
   .synthesise = vc2_cuda_synthesise,
   .decode = decode,
   .analyse = vc2_cuda_analyse,
+  .measure = vc2_cuda_measure,
+  .pack = vc2_cuda_pack,
   .shrink = vc2_cuda_shrink,
   .remap = vc2_cuda_remap,
   .blur = vc2_cuda_blur,

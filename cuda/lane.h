@@ -12,6 +12,8 @@ G_BEGIN_DECLS
 typedef struct
 {
   int overflowed;
+  Vc2TrialSize trial_sizes[VC2_MAX_TRIALS];
+  size_t packed_bytes;
 } Vc2CudaReport;
 
 typedef struct
@@ -50,6 +52,11 @@ void vc2_cuda_synthesise (
     Vc2Lane *lane, const Vc2Coefficients *from, int levels, const Vc2Image *to);
 void vc2_cuda_analyse (
     Vc2Lane *lane, const Vc2Image *from, const Vc2Coefficients *to);
+void vc2_cuda_measure (Vc2Lane *lane, const Vc2Coefficients *from,
+    const Vc2Slicing *slicing, const Vc2Trials *trials);
+void vc2_cuda_pack (Vc2Lane *lane, const Vc2Coefficients *from,
+    const Vc2Slicing *slicing, const Vc2Trials *trials, const Vc2Choice *choice,
+    uint8_t *to);
 void vc2_cuda_shrink (
     Vc2Lane *lane, const Vc2Image *from, Vc2Shrink shrink, const Vc2Image *to);
 void vc2_cuda_remap (Vc2Lane *lane, const Vc2Image *from, const Vc2Image *to);

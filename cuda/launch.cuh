@@ -101,3 +101,15 @@ warp_prefix_sum (uint32_t value)
   }
   return value;
 }
+
+/* Folds the lanes that are a multiple of @spacing apart. */
+template <Vc2Fold Fold, typename Total>
+static __device__ __forceinline__ Total
+fold_lanes (Total total, int spacing)
+{
+  for (int distance = WARP / 2; distance >= spacing; distance /= 2) {
+    const Total other = __shfl_xor_sync (ALL_LANES, total, distance);
+    total = VC2_FOLD (Fold, total, other);
+  }
+  return total;
+}

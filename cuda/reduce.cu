@@ -76,18 +76,6 @@ struct Totals
   }
 };
 
-/* Folds the lanes that are a multiple of @spacing apart. */
-template <Vc2Fold Fold, typename Total>
-__device__ __forceinline__ Total
-fold_lanes (Total total, int spacing)
-{
-  for (int distance = WARP / 2; distance >= spacing; distance /= 2) {
-    const Total other = __shfl_xor_sync (ALL_LANES, total, distance);
-    total = VC2_FOLD (Fold, total, other);
-  }
-  return total;
-}
-
 __device__ __forceinline__ uint64_t &
 total_of (const Reducing &job, const Vc2Plane &plane, int place, int index)
 {

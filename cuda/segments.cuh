@@ -62,7 +62,7 @@ segment_index (const SliceGrid &grid, Segment segment)
       segment.number;
 }
 
-static inline size_t
+static __host__ __device__ __forceinline__ size_t
 segment_count (const SliceGrid &grid)
 {
   return segment_index (grid, { 0, vc2_blocks_per_slice (&grid.slicing), 0 });

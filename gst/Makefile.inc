@@ -14,7 +14,11 @@ libelements_la_SOURCES = \
 	gst/gstvc2decoding.h \
 	gst/gstvc2device.c \
 	gst/gstvc2device.h \
+	gst/gstvc2enc.c \
+	gst/gstvc2encoding.c \
+	gst/gstvc2encoding.h \
 	gst/gstvc2entropydec.c \
+	gst/gstvc2entropyenc.c \
 	gst/gstvc2filter.c \
 	gst/gstvc2formats.c \
 	gst/gstvc2formats.h \

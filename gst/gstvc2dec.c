@@ -174,8 +174,7 @@ set_output (GstVc2Dec *self, const Vc2Sequence *sequence, gint discard)
   gst_vc2_sequence_to_info (sequence, 0, info);
   self->delay =
       gst_vc2_device_delay (&self->device, decoder->sinkpad, info->size);
-  const GstClockTime latency = gst_util_uint64_scale_int (
-      self->delay * GST_SECOND, info->fps_d, info->fps_n);
+  const GstClockTime latency = gst_vc2_frames_to_time (self->delay, info);
   gst_video_decoder_set_latency (decoder, latency, latency);
 
   gst_vc2_sequence_to_info (sequence, discard, info);

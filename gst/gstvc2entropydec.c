@@ -22,6 +22,7 @@ struct _GstVc2EntropyDec
   GstVc2Decoding decoding;
   Vc2Sequence negotiated;
   gboolean on_device;
+  GstVc2BytePool pool;
 };
 
 G_DEFINE_TYPE (GstVc2EntropyDec, gst_vc2_entropy_dec, GST_TYPE_VC2_STAGE)
@@ -44,6 +45,7 @@ reset (GstVc2Stage *stage)
 {
   GstVc2EntropyDec *self = GST_VC2_ENTROPY_DEC (stage);
 
+  gst_vc2_byte_pool_clear (&self->pool);
   self->decoding = (GstVc2Decoding){ 0 };
   self->negotiated = (Vc2Sequence){ 0 };
 }
@@ -100,7 +102,7 @@ allocate (GstVc2EntropyDec *self, Job *job)
     vc2_frame_picture (frame, 1)->transform };
   GError *error = NULL;
 
-  job->output = gst_vc2_coefficients_new (&job->coefficients, &stage->pool,
+  job->output = gst_vc2_coefficients_new (&job->coefficients, &self->pool,
       &stage->device, self->on_device, &frame->sequence, transforms, &error);
   return error ? gst_vc2_post_error (self, error) : GST_FLOW_OK;
 }

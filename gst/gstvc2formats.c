@@ -119,8 +119,8 @@ lowest_terms (gint numerator, gint denominator)
 }
 
 void
-gst_vc2_sequence_from_info (
-    Vc2Sequence *sequence, const GstVideoInfo *info, gboolean field_coding)
+gst_vc2_sequence_from_info (Vc2Sequence *sequence, const GstVideoInfo *info,
+    GstBuffer *buffer, gboolean field_coding)
 {
   const gboolean interlaced = GST_VIDEO_INFO_IS_INTERLACED (info);
 
@@ -128,8 +128,7 @@ gst_vc2_sequence_from_info (
     .profile = VC2_PROFILE_HIGH_QUALITY,
     .chroma_format = (gint) (info->finfo->w_sub[1] + info->finfo->h_sub[1]),
     .interlaced = interlaced,
-    .top_field_first = GST_VIDEO_INFO_FIELD_ORDER (info) !=
-        GST_VIDEO_FIELD_ORDER_BOTTOM_FIELD_FIRST,
+    .top_field_first = interlaced && gst_vc2_top_field_first (info, buffer),
     /* A sequence cannot have a variable rate. */
     .frame_rate = info->fps_n > 0 ? lowest_terms (info->fps_n, info->fps_d)
                                   : (Vc2Ratio){ 25, 1 },
@@ -231,6 +230,23 @@ gst_vc2_buffer_copy_metadata (GstBuffer *to, GstBuffer *from, gboolean crop)
       meta->info->transform_func (
           to, meta, from, _gst_meta_transform_copy, &whole);
   }
+}
+
+GstClockTime
+gst_vc2_frames_to_time (gint frames, const GstVideoInfo *info)
+{
+  return info->fps_n ? gst_util_uint64_scale_int (
+                           frames * GST_SECOND, info->fps_d, info->fps_n)
+                     : 0;
+}
+
+gboolean
+gst_vc2_top_field_first (const GstVideoInfo *info, GstBuffer *buffer)
+{
+  if (GST_VIDEO_INFO_FIELD_ORDER (info) == GST_VIDEO_FIELD_ORDER_UNKNOWN)
+    return GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_TFF);
+  return GST_VIDEO_INFO_FIELD_ORDER (info) ==
+      GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST;
 }
 
 gboolean

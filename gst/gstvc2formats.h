@@ -42,9 +42,10 @@ G_BEGIN_DECLS
 void gst_vc2_sequence_to_info (
     const Vc2Sequence *sequence, gint discard, GstVideoInfo *info);
 
-/* A High Quality sequence for video of one of the codec formats. */
-void gst_vc2_sequence_from_info (
-    Vc2Sequence *sequence, const GstVideoInfo *info, gboolean field_coding);
+/* A High Quality sequence for video of one of the codec formats. If the caps
+ * have no field order, @buffer gives it. */
+void gst_vc2_sequence_from_info (Vc2Sequence *sequence,
+    const GstVideoInfo *info, GstBuffer *buffer, gboolean field_coding);
 
 GstCaps *gst_vc2_sequence_to_caps (const Vc2Sequence *sequence);
 
@@ -56,6 +57,12 @@ void gst_vc2_buffer_shrink_crop (GstBuffer *buffer, gint discard);
  * and perhaps its crop. */
 void gst_vc2_buffer_copy_metadata (
     GstBuffer *to, GstBuffer *from, gboolean crop);
+
+/* 0 at a variable frame rate. */
+GstClockTime gst_vc2_frames_to_time (gint frames, const GstVideoInfo *info);
+
+/* Whether the top field comes first, by the caps or else by @buffer. */
+gboolean gst_vc2_top_field_first (const GstVideoInfo *info, GstBuffer *buffer);
 
 /* Reads raw video caps, or those of coefficients. */
 gboolean gst_vc2_info_from_caps (GstVideoInfo *info, const GstCaps *caps);

@@ -207,8 +207,8 @@ move_field (GstStructure *to, const gchar *to_name, const GstStructure *from,
 }
 
 /* Upside down, the last row becomes the top one, and with it its field. */
-static gboolean
-swaps_fields (const Vc2Helpers *helpers, gint height)
+gboolean
+gst_vc2_helpers_swap_fields (const Vc2Helpers *helpers, gint height)
 {
   return helpers->upside_down && !helpers->transposed && height % 2 == 0;
 }
@@ -234,7 +234,8 @@ gst_vc2_helpers_orient_caps (const Vc2Helpers *helpers, GstStructure *structure)
   }
 
   const gboolean has_height = gst_structure_get_int (before, "height", &height);
-  if (!swaps_fields (helpers, height) || g_strcmp0 (order, "unknown") == 0)
+  if (!gst_vc2_helpers_swap_fields (helpers, height) ||
+      g_strcmp0 (order, "unknown") == 0)
     return;
   gst_structure_remove_field (structure, "field-order");
   if (order && has_height)
@@ -251,7 +252,8 @@ gst_vc2_helpers_orient_buffer (
   GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (buffer);
   const GstVideoFieldOrder order = GST_VIDEO_INFO_FIELD_ORDER (info);
 
-  if (helpers->interlaced && swaps_fields (helpers, info->height)) {
+  if (helpers->interlaced &&
+      gst_vc2_helpers_swap_fields (helpers, info->height)) {
     const gboolean top_first = order == GST_VIDEO_FIELD_ORDER_UNKNOWN
         ? !GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_TFF)
         : order == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST;

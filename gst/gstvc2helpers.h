@@ -51,6 +51,8 @@ Vc2Helpers gst_vc2_helpers_for_codec (const GstVc2HelperSettings *settings);
 gboolean gst_vc2_helpers_check_map (const GstVc2HelperSettings *settings,
     const GstVideoInfo *from, const GstVideoInfo *to, GError **error);
 
+gboolean gst_vc2_helpers_swap_fields (const Vc2Helpers *helpers, gint height);
+
 /* Turns the size, aspect ratio and field order in @structure. */
 void gst_vc2_helpers_orient_caps (
     const Vc2Helpers *helpers, GstStructure *structure);

@@ -305,7 +305,7 @@ gst_vc2_byte_pool_acquire (GstVc2BytePool *pool, const GstVc2Device *device,
 {
   GstBuffer *buffer = NULL;
 
-  if (!pool->pool || size > pool->size || size < pool->size / 2 ||
+  if (!pool->pool || size > pool->size || size < pool->size / 16 ||
       on_device != pool->on_device) {
     gst_vc2_byte_pool_clear (pool);
     if (size < G_MAXUINT - STAND_IN_ROW_BYTES)

@@ -66,10 +66,7 @@ gst_vc2_stage_set_output (
   stage->delay =
       gst_vc2_device_delay (&stage->device, stage->sinkpad, 2 * info->size);
   GST_OBJECT_LOCK (stage);
-  stage->latency = info->fps_n
-      ? gst_util_uint64_scale_int (
-            stage->delay * GST_SECOND, info->fps_d, info->fps_n)
-      : 0;
+  stage->latency = gst_vc2_frames_to_time (stage->delay, info);
   GST_OBJECT_UNLOCK (stage);
   return GST_FLOW_OK;
 }
@@ -179,18 +176,16 @@ change_state (GstElement *element, GstStateChange transition)
 {
   GstVc2Stage *self = GST_VC2_STAGE (element);
 
-  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED) {
-    if (!gst_vc2_device_start (&self->device))
-      return GST_STATE_CHANGE_FAILURE;
-    CLASS_OF (self)->reset (self);
-  }
+  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED &&
+      !gst_vc2_device_start (&self->device))
+    return GST_STATE_CHANGE_FAILURE;
 
   const GstStateChangeReturn result =
       GST_ELEMENT_CLASS (gst_vc2_stage_parent_class)
           ->change_state (element, transition);
   if (transition == GST_STATE_CHANGE_PAUSED_TO_READY) {
     discard_everything (self);
-    gst_vc2_byte_pool_clear (&self->pool);
+    CLASS_OF (self)->reset (self);
     gst_vc2_device_stop (&self->device);
   }
   return result;

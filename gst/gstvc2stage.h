@@ -17,7 +17,6 @@ typedef struct
   GstElement parent;
   GstPad *sinkpad, *srcpad;
   GstVc2Device device;
-  GstVc2BytePool pool;
 
   /* private */
   GList *early_events; /* that wait for output caps */
@@ -30,7 +29,7 @@ typedef struct
 {
   GstElementClass parent_class;
 
-  /* Before the first buffer of a stream. */
+  /* When the element stops. */
   void (*reset) (GstVc2Stage *stage);
   gboolean (*set_caps) (GstVc2Stage *stage, GstCaps *caps);
 

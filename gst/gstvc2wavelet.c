@@ -113,7 +113,13 @@ forward (GstVc2Wavelet *self, Job *job, GstBuffer *input, GstBuffer **output,
   const Vc2Transform transforms[] = { self->transform, self->transform };
   GST_OBJECT_UNLOCK (self);
 
-  gst_vc2_sequence_from_info (&sequence, &filter->out_info, FALSE);
+  gst_vc2_sequence_from_info (&sequence, &filter->out_info, input, FALSE);
+  /* An order that comes from the buffer has yet to be turned. */
+  if (sequence.interlaced &&
+      GST_VIDEO_INFO_FIELD_ORDER (&filter->out_info) ==
+          GST_VIDEO_FIELD_ORDER_UNKNOWN)
+    sequence.top_field_first ^=
+        gst_vc2_helpers_swap_fields (job->helpers, filter->out_info.height);
   if (!vc2_sequence_check (&sequence, error) ||
       !vc2_transform_check (transforms[0], &sequence, error) ||
       !gst_vc2_frame_map (&job->video, &filter->device, &filter->in_info, input,

@@ -8,7 +8,9 @@ plugin_init (GstPlugin *plugin)
   return GST_ELEMENT_REGISTER (vc2parse, plugin) &&
       GST_ELEMENT_REGISTER (vc2entropydec, plugin) &&
       GST_ELEMENT_REGISTER (vc2wavelet, plugin) &&
+      GST_ELEMENT_REGISTER (vc2entropyenc, plugin) &&
       GST_ELEMENT_REGISTER (vc2dec, plugin) &&
+      GST_ELEMENT_REGISTER (vc2enc, plugin) &&
       GST_ELEMENT_REGISTER (vc2filter, plugin) &&
       GST_TYPE_FIND_REGISTER (vc2, plugin);
 }

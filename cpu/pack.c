@@ -1,0 +1,199 @@
+/* The encoder's entropy stages, a row of slices at a time. */
+#include "cpu/lane.h"
+
+/* No code is longer. */
+#define MAX_CODE_BYTES 8
+
+typedef struct
+{
+  Vc2Lane *lane;
+  const Vc2Coefficients *from;
+  const Vc2Slicing *slicing;
+  const Vc2Trials *trials;
+  int n_slices, n_strips;
+  Vc2Lengths *lengths; /* of each slice in each trial */
+  uint32_t *offsets;
+  uint8_t *to; /* when packing */
+} Job;
+
+/* A thread's state for one component. */
+typedef struct
+{
+  Vc2SliceBands slice;
+  int sizes[VC2_MAX_BANDS]; /* that @multipliers are laid out for */
+  uint32_t *multipliers[VC2_MAX_TRIALS];
+  int32_t *values, *quantised;
+  uint8_t *codes;
+} Worker;
+
+static void
+worker_set_up (Worker *worker, const Job *job, int component, Vc2Arena *arena)
+{
+  const Vc2Layout *layout = &job->from->layout;
+  const size_t most = vc2_slice_max_coefficients (
+      job->slicing, layout->bands[component], layout->n_bands);
+
+  *worker = (Worker){ .slice = { job->from->data, layout->bands[component],
+                          layout->n_bands, { { 0 } } } };
+  for (int t = 0; t < job->trials->count; t++)
+    worker->multipliers[t] = vc2_arena_take (arena, sizeof (uint32_t) * most);
+  worker->values = vc2_arena_take (arena, sizeof (int32_t) * most);
+  worker->quantised =
+      vc2_arena_take (arena, job->to ? sizeof (int32_t) * most : 0);
+  worker->codes = vc2_arena_take (arena, job->to ? MAX_CODE_BYTES * most : 0);
+}
+
+/* Gathers a block's coefficients, each with its multiplier for every trial. */
+static int
+collect_block (Worker *worker, const Job *job, int column, int row)
+{
+  Vc2SliceBands *slice = &worker->slice;
+  bool same_shape = true;
+
+  for (int b = 0; b < slice->n_bands; b++) {
+    slice->areas[b] =
+        b > 0 && slice->bands[b].width == slice->bands[b - 1].width
+        ? slice->areas[b - 1]
+        : vc2_slice_area (job->slicing, &slice->bands[b], column, row);
+    same_shape &=
+        worker->sizes[b] == slice->areas[b].width * slice->areas[b].height;
+    worker->sizes[b] = slice->areas[b].width * slice->areas[b].height;
+  }
+  for (int t = 0; !same_shape && t < job->trials->count; t++) {
+    uint32_t *next = worker->multipliers[t];
+
+    for (int b = 0; b < slice->n_bands; next += worker->sizes[b++]) {
+      const uint32_t multiplier = job->trials->multipliers[t][b];
+      const int size = worker->sizes[b];
+
+      for (int i = 0; i < size; i++)
+        next[i] = multiplier;
+    }
+  }
+  return vc2_cpu_kernels (job->lane)->collect (worker->values, slice);
+}
+
+static void
+pack_block (
+    const Worker *worker, const Job *job, int slice, int component, int count)
+{
+  const Vc2Kernels *kernels = vc2_cpu_kernels (job->lane);
+  const Vc2Block block = vc2_slice_block (
+      job->slicing, job->to, job->offsets[slice], slice, component);
+  const int trial = vc2_trial_of (job->trials, block.quantiser);
+  const size_t size = (block.end - block.begin) / 8;
+
+  /* Each value takes a bit at least, so any after these are zeros. */
+  count = (int) MIN ((size_t) count, 8 * size);
+  kernels->quantise (
+      worker->quantised, worker->values, worker->multipliers[trial], count);
+  memset (worker->quantised + count, 0, 3 * sizeof (int32_t));
+
+  const size_t written =
+      kernels->code (worker->codes, worker->quantised, count, size);
+  const size_t coded = MIN (written, size);
+  memcpy (job->to + block.begin / 8, worker->codes, coded);
+  memset (job->to + block.begin / 8 + coded, 0xff, size - coded);
+}
+
+static void
+work_on_strip (void *data, int index)
+{
+  const Job *job = data;
+  const int component = index % VC2_COMPONENTS;
+  const int strip = index / VC2_COMPONENTS;
+  Vc2Arena arena = { 0 };
+  Worker worker;
+
+  worker_set_up (&worker, job, component, &arena);
+  if (!vc2_arena_commit (&arena, job->lane))
+    return;
+  worker_set_up (&worker, job, component, &arena);
+
+  for (int slice = vc2_part_start (job->n_slices, strip, job->n_strips);
+       slice < vc2_part_start (job->n_slices, strip + 1, job->n_strips);
+       slice++) {
+    const int count = collect_block (&worker, job,
+        slice % job->slicing->columns, slice / job->slicing->columns);
+
+    if (job->to)
+      pack_block (&worker, job, slice, component, count);
+    for (int t = 0; !job->to && t < job->trials->count; t++)
+      job->lengths[(size_t) t * job->n_slices + slice].of[component] =
+          vc2_cpu_kernels (job->lane)->measure (
+              worker.values, worker.multipliers[t], count);
+  }
+}
+
+static Job
+job_new (Vc2Lane *lane, const Vc2Coefficients *from, const Vc2Slicing *slicing,
+    const Vc2Trials *trials)
+{
+  const size_t n_slices = vc2_slice_count (slicing);
+
+  return (Job){ .lane = lane,
+    .from = from,
+    .slicing = slicing,
+    .trials = trials,
+    .n_slices = (int) n_slices,
+    .n_strips = vc2_cpu_strips (lane, (int) n_slices, 64),
+    .lengths = vc2_lane_scratch (lane, VC2_SCRATCH_TOTALS,
+        sizeof (Vc2Lengths) * n_slices * trials->count),
+    .offsets = vc2_lane_scratch (
+        lane, VC2_SCRATCH_SLICES, sizeof (uint32_t) * n_slices) };
+}
+
+void
+vc2_cpu_measure (Vc2Lane *lane, const Vc2Coefficients *from,
+    const Vc2Slicing *slicing, const Vc2Trials *trials)
+{
+  Job job = job_new (lane, from, slicing, trials);
+
+  if (!lane->error)
+    vc2_threads_run (
+        lane->threads, job.n_strips * VC2_COMPONENTS, work_on_strip, &job);
+
+  for (int t = 0; t < trials->count && !lane->error; t++) {
+    const Vc2Lengths *lengths = job.lengths + (size_t) t * job.n_slices;
+    Vc2TrialSize *size = &lane->trial_sizes[t];
+    uint32_t longest = 0;
+
+    for (int slice = 0; slice < job.n_slices; slice++)
+      longest = MAX (longest, vc2_longest_block (lengths[slice]));
+    *size = (Vc2TrialSize){ .scaler = vc2_scaler_for (longest) };
+    for (int slice = 0; slice < job.n_slices; slice++)
+      size->bytes += vc2_slice_bytes (lengths[slice], size->scaler);
+  }
+}
+
+void
+vc2_cpu_pack (Vc2Lane *lane, const Vc2Coefficients *from,
+    const Vc2Slicing *slicing, const Vc2Trials *trials, const Vc2Choice *choice,
+    uint8_t *to)
+{
+  Job job = job_new (lane, from, slicing, trials);
+  uint32_t class_bytes[VC2_SLICE_CLASSES] = { 0 };
+  uint32_t offset = 0;
+
+  for (int slice = 0; slice < job.n_slices; slice++)
+    class_bytes[vc2_slice_class (slice)] +=
+        vc2_refinement_bytes (choice, job.lengths, job.n_slices, slice);
+
+  const int classes = vc2_affordable_classes (class_bytes, choice->spare_bytes);
+  for (int slice = 0; slice < job.n_slices; slice++) {
+    const int trial =
+        vc2_slice_trial (choice, classes, job.lengths, job.n_slices, slice);
+    const Vc2Lengths lengths =
+        job.lengths[(size_t) trial * job.n_slices + slice];
+
+    job.offsets[slice] = offset;
+    vc2_slice_write_header (
+        to + offset, trials->first + trial, lengths, choice->size.scaler);
+    offset += vc2_slice_bytes (lengths, choice->size.scaler);
+  }
+  lane->packed_bytes = offset;
+
+  job.to = to;
+  vc2_threads_run (
+      lane->threads, job.n_strips * VC2_COMPONENTS, work_on_strip, &job);
+}

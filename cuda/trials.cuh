@@ -1,0 +1,57 @@
+/* What the measure stage leaves on the device for the pack stage. */
+#pragma once
+
+#include "cuda/segments.cuh"
+
+constexpr int TABLE_THREADS = 1024;
+
+struct SegmentSize
+{
+  uint64_t extra_bits; /* once tallied, those of the block before the segment */
+  uint32_t used;       /* values up to the last that is not zero */
+};
+
+struct Measurements
+{
+  SliceGrid grid;
+  Vc2Trials trials;
+  SegmentSize *segments; /* for each trial, by segment_index () */
+  Vc2Lengths *lengths;   /* for each trial, by slice */
+  Vc2CudaReport *report;
+};
+
+static inline Measurements
+find_measurements (Vc2Lane *lane, const Vc2Coefficients *from,
+    const Vc2Slicing *slicing, const Vc2Trials *trials)
+{
+  Measurements found;
+
+  found.grid = describe_grid (
+      slicing, from, vc2_transform_levels (from->layout.transform));
+  found.trials = *trials;
+  found.report = VC2_CUDA_LANE (lane)->report;
+
+  const size_t n_segments = segment_count (found.grid) * trials->count;
+  found.segments = (SegmentSize *) vc2_lane_scratch (lane, VC2_SCRATCH_TOTALS,
+      sizeof (SegmentSize) * n_segments +
+          sizeof (Vc2Lengths) * vc2_slice_count (slicing) * trials->count);
+  found.lengths = (Vc2Lengths *) (found.segments + n_segments);
+  return found;
+}
+
+template <int N>
+static __device__ __forceinline__ Vector<int32_t, N>
+load_run (const SliceGrid &grid, const Vc2Band &band, int x, int y)
+{
+  const uint8_t *at = vc2_band_at (grid.coefficients, &band, x, y);
+
+  if (!band.narrow)
+    return *(const Vector<int32_t, N> *) at;
+
+  const Vector<int16_t, N> narrow = *(const Vector<int16_t, N> *) at;
+  Vector<int32_t, N> run;
+  VC2_UNROLL
+  for (int i = 0; i < N; i++)
+    run.at[i] = narrow.at[i];
+  return run;
+}

@@ -1,0 +1,379 @@
+/**
+ * SECTION:element-vc2enc
+ *
+ * Encodes video as VC-2 High Quality, on the GPU if there is one.
+ *
+ * |[
+ * gst-launch-1.0 videotestsrc num-buffers=50 ! vc2enc ! matroskamux ! filesink
+ * location=clip.mkv
+ * ]|
+ */
+#include "gst/gstvc2encoding.h"
+
+#define GST_TYPE_VC2_ENC (gst_vc2_enc_get_type ())
+G_DECLARE_FINAL_TYPE (GstVc2Enc, gst_vc2_enc, GST, VC2_ENC, GstVideoEncoder)
+
+struct _GstVc2Enc
+{
+  GstVideoEncoder parent;
+  GstVc2Device device;
+  GstVc2Encoding encoding;
+  /* Under the object lock. */
+  Vc2Transform transform;
+  gboolean field_coding;
+
+  GstVideoCodecState *input_state;
+  Vc2Sequence negotiated;
+  gint delay, held;
+};
+
+G_DEFINE_TYPE (GstVc2Enc, gst_vc2_enc, GST_TYPE_VIDEO_ENCODER)
+GST_ELEMENT_REGISTER_DEFINE (
+    vc2enc, "vc2enc", GST_RANK_PRIMARY, GST_TYPE_VC2_ENC);
+
+#define PARENT (GST_VIDEO_ENCODER_CLASS (gst_vc2_enc_parent_class))
+
+enum
+{
+  PROP_WAVELET = GST_VC2_ENCODING_PROP_NEXT,
+  PROP_DEPTH,
+  PROP_PICTURE_CODING,
+};
+
+static GstStaticPadTemplate src_template = GST_STATIC_PAD_TEMPLATE (
+    "src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_STATIC_CAPS (GST_VC2_ENCODED_CAPS));
+
+typedef struct
+{
+  GstVideoCodecFrame *frame;
+  GstVc2MappedFrame input;
+  Vc2Transform transform;
+  GstVc2EncodedFrame output;
+} Job;
+
+static void
+run (Vc2Lane *lane, gpointer data)
+{
+  Job *job = data;
+
+  vc2_encode_image (lane, &job->output.plan, job->transform, &job->input.image,
+      gst_vc2_coded_order (&job->input.frame.info),
+      gst_vc2_encoded_frame_reserve, &job->output);
+}
+
+/* Frees @job, and puts out its frame if @flow is good. */
+static GstFlowReturn
+finish_job (GstVc2Enc *self, Job *job, GstFlowReturn flow)
+{
+  GstVideoCodecFrame *frame = job->frame;
+
+  gst_vc2_frame_unmap (&job->input);
+  frame->output_buffer = gst_vc2_encoded_frame_close (&job->output);
+  g_free (job);
+  if (flow != GST_FLOW_OK) {
+    gst_video_codec_frame_unref (frame);
+    return flow;
+  }
+  frame->dts = frame->pts;
+  GST_VIDEO_CODEC_FRAME_SET_SYNC_POINT (frame);
+  return gst_video_encoder_finish_frame (GST_VIDEO_ENCODER (self), frame);
+}
+
+/* Finishes jobs until at most @keep are in flight. */
+static GstFlowReturn
+collect (GstVc2Enc *self, gint keep, GstFlowReturn flow)
+{
+  GError *error = NULL;
+
+  for (Job *job;
+       (job = vc2_engine_collect (self->device.engine, keep, &error));) {
+    if (error && flow == GST_FLOW_OK)
+      flow = gst_vc2_post_error (self, g_steal_pointer (&error));
+    g_clear_error (&error);
+    flow = finish_job (self, job, flow);
+  }
+  return flow;
+}
+
+static GstFlowReturn
+drain (GstVideoEncoder *encoder)
+{
+  return collect (GST_VC2_ENC (encoder), 0, GST_FLOW_OK);
+}
+
+static gboolean
+flush (GstVideoEncoder *encoder)
+{
+  GstVc2Enc *self = GST_VC2_ENC (encoder);
+
+  if (self->device.engine)
+    collect (self, 0, GST_FLOW_FLUSHING);
+  self->held = 0;
+  return TRUE;
+}
+
+static GstFlowReturn
+set_output (GstVc2Enc *self, const Vc2Sequence *sequence)
+{
+  GstVideoEncoder *encoder = GST_VIDEO_ENCODER (self);
+
+  if (vc2_sequence_equal (sequence, &self->negotiated))
+    return GST_FLOW_OK;
+
+  const GstFlowReturn flow = drain (encoder);
+  GstVideoCodecState *state = gst_video_encoder_set_output_state (
+      encoder, gst_vc2_sequence_to_caps (sequence), self->input_state);
+  /* The base class writes these into the caps again. */
+  gst_vc2_sequence_to_info (sequence, 0, &state->info);
+  gst_video_codec_state_unref (state);
+  self->negotiated = *sequence;
+  return flow;
+}
+
+static gboolean
+plan (GstVc2Enc *self, Job *job, GError **error)
+{
+  Vc2Sequence sequence;
+
+  GST_OBJECT_LOCK (self);
+  job->transform = self->transform;
+  gst_vc2_sequence_from_info (&sequence, &self->input_state->info,
+      job->frame->input_buffer, self->field_coding);
+  GST_OBJECT_UNLOCK (self);
+
+  return gst_vc2_encoded_frame_plan (&job->output, &self->encoding, &sequence,
+             (Vc2Transform[]){ job->transform, job->transform }, error) &&
+      gst_vc2_frame_map (&job->input, &self->device, &self->input_state->info,
+          job->frame->input_buffer, GST_MAP_READ, error);
+}
+
+static GstFlowReturn
+handle_frame (GstVideoEncoder *encoder, GstVideoCodecFrame *frame)
+{
+  GstVc2Enc *self = GST_VC2_ENC (encoder);
+  Job *job = g_new0 (Job, 1);
+  GError *error = NULL;
+
+  job->frame = frame;
+  const GstFlowReturn flow = plan (self, job, &error)
+      ? set_output (self, &job->output.plan.sequence)
+      : gst_vc2_post_error (self, error);
+  if (flow != GST_FLOW_OK)
+    return finish_job (self, job, flow);
+
+  /* The delay builds up, so that the first frame is not kept waiting. */
+  const gint keep = MIN (self->held, self->delay);
+  self->held = keep + 1;
+  vc2_engine_submit (self->device.engine, run, job, keep == 0);
+  return collect (self, keep, GST_FLOW_OK);
+}
+
+static gboolean
+set_format (GstVideoEncoder *encoder, GstVideoCodecState *state)
+{
+  GstVc2Enc *self = GST_VC2_ENC (encoder);
+  const GstVideoInfo *info = &state->info;
+
+  drain (encoder);
+  g_clear_pointer (&self->input_state, gst_video_codec_state_unref);
+  self->input_state = gst_video_codec_state_ref (state);
+
+  self->delay =
+      gst_vc2_device_delay (&self->device, encoder->sinkpad, info->size);
+  const GstClockTime latency = gst_vc2_frames_to_time (self->delay, info);
+  gst_video_encoder_set_latency (encoder, latency, latency);
+  return TRUE;
+}
+
+static GstCaps *
+getcaps (GstVideoEncoder *encoder, GstCaps *filter)
+{
+  g_autoptr (GstCaps) caps = gst_vc2_caps_in_each_memory (
+      gst_pad_get_pad_template_caps (encoder->sinkpad),
+      gst_vc2_device_may_use_gpu (&GST_VC2_ENC (encoder)->device));
+
+  return gst_video_encoder_proxy_getcaps (encoder, caps, filter);
+}
+
+static gboolean
+propose_allocation (GstVideoEncoder *encoder, GstQuery *query)
+{
+  GstVc2Enc *self = GST_VC2_ENC (encoder);
+
+  return gst_vc2_propose_allocation (
+      &self->device, query, self->delay + 1, TRUE);
+}
+
+/* The base class does not drain for a gap, nor for a drain query. */
+static void
+drain_now (GstVideoEncoder *encoder)
+{
+  GST_VIDEO_ENCODER_STREAM_LOCK (encoder);
+  drain (encoder);
+  GST_VIDEO_ENCODER_STREAM_UNLOCK (encoder);
+}
+
+static gboolean
+sink_event (GstVideoEncoder *encoder, GstEvent *event)
+{
+  if (GST_EVENT_TYPE (event) == GST_EVENT_GAP ||
+      GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT_DONE)
+    drain_now (encoder);
+  return PARENT->sink_event (encoder, event);
+}
+
+static gboolean
+sink_query (GstVideoEncoder *encoder, GstQuery *query)
+{
+  if (GST_QUERY_TYPE (query) == GST_QUERY_DRAIN)
+    drain_now (encoder);
+  return gst_vc2_device_query (&GST_VC2_ENC (encoder)->device, query) ||
+      PARENT->sink_query (encoder, query);
+}
+
+static gboolean
+src_query (GstVideoEncoder *encoder, GstQuery *query)
+{
+  return gst_vc2_device_query (&GST_VC2_ENC (encoder)->device, query) ||
+      PARENT->src_query (encoder, query);
+}
+
+static gboolean
+start (GstVideoEncoder *encoder)
+{
+  return gst_vc2_device_start (&GST_VC2_ENC (encoder)->device);
+}
+
+static gboolean
+stop (GstVideoEncoder *encoder)
+{
+  GstVc2Enc *self = GST_VC2_ENC (encoder);
+
+  flush (encoder);
+  g_clear_pointer (&self->input_state, gst_video_codec_state_unref);
+  self->negotiated = (Vc2Sequence){ 0 };
+  gst_vc2_encoding_reset (&self->encoding);
+  gst_vc2_device_stop (&self->device);
+  return TRUE;
+}
+
+static void
+set_context (GstElement *element, GstContext *context)
+{
+  gst_vc2_device_set_context (&GST_VC2_ENC (element)->device, context);
+  GST_ELEMENT_CLASS (PARENT)->set_context (element, context);
+}
+
+static void
+set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  GstVc2Enc *self = GST_VC2_ENC (object);
+
+  if (id < GST_VC2_ENCODING_PROP_NEXT) {
+    gst_vc2_encoding_set_property (&self->encoding, id, value, spec);
+    return;
+  }
+
+  GST_OBJECT_LOCK (self);
+  if (id == PROP_WAVELET)
+    self->transform.wavelet = self->transform.horizontal_wavelet =
+        g_value_get_enum (value);
+  else if (id == PROP_DEPTH)
+    self->transform.depth = (gint) g_value_get_uint (value);
+  else
+    self->field_coding = g_value_get_enum (value);
+  GST_OBJECT_UNLOCK (self);
+}
+
+static void
+get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  GstVc2Enc *self = GST_VC2_ENC (object);
+
+  if (id < GST_VC2_ENCODING_PROP_NEXT) {
+    gst_vc2_encoding_get_property (&self->encoding, id, value, spec);
+    return;
+  }
+
+  GST_OBJECT_LOCK (self);
+  if (id == PROP_WAVELET)
+    g_value_set_enum (value, self->transform.wavelet);
+  else if (id == PROP_DEPTH)
+    g_value_set_uint (value, self->transform.depth);
+  else
+    g_value_set_enum (value, self->field_coding);
+  GST_OBJECT_UNLOCK (self);
+}
+
+static void
+finalize (GObject *object)
+{
+  gst_vc2_encoding_clear (&GST_VC2_ENC (object)->encoding);
+  gst_vc2_device_stop (&GST_VC2_ENC (object)->device);
+  G_OBJECT_CLASS (PARENT)->finalize (object);
+}
+
+static GParamSpec *
+picture_coding_spec (void)
+{
+  static const GEnumValue values[] = {
+    { FALSE, "A picture for each frame", "frames" },
+    { TRUE, "A picture for each field", "fields" },
+    { 0, NULL, NULL },
+  };
+  static gsize type;
+
+  return g_param_spec_enum ("picture-coding", "Picture coding",
+      "How interlaced video is coded",
+      gst_vc2_enum_type (&type, "GstVc2PictureCoding", values), FALSE,
+      GST_VC2_PARAM_PLAYING);
+}
+
+static void
+gst_vc2_enc_class_init (GstVc2EncClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+  GstVideoEncoderClass *encoder_class = GST_VIDEO_ENCODER_CLASS (klass);
+
+  object_class->set_property = set_property;
+  object_class->get_property = get_property;
+  object_class->finalize = finalize;
+  gst_vc2_device_install_properties (object_class);
+  gst_vc2_encoding_install_properties (object_class);
+  g_object_class_install_property (
+      object_class, PROP_WAVELET, gst_vc2_wavelet_spec ());
+  g_object_class_install_property (
+      object_class, PROP_DEPTH, gst_vc2_depth_spec ());
+  g_object_class_install_property (
+      object_class, PROP_PICTURE_CODING, picture_coding_spec ());
+
+  gst_element_class_set_static_metadata (element_class, "VC-2 encoder",
+      "Codec/Encoder/Video",
+      "Encodes VC-2 High Quality video on the GPU or the CPU", GST_VC2_AUTHOR);
+  gst_vc2_add_pad_template (element_class, GST_PAD_SINK,
+      GST_VC2_VIDEO_CAPS (GST_VC2_RAW, GST_VC2_CODEC_FORMATS));
+  gst_element_class_add_static_pad_template (element_class, &src_template);
+  element_class->set_context = set_context;
+
+  encoder_class->start = start;
+  encoder_class->stop = stop;
+  encoder_class->getcaps = getcaps;
+  encoder_class->set_format = set_format;
+  encoder_class->propose_allocation = propose_allocation;
+  encoder_class->handle_frame = handle_frame;
+  encoder_class->finish = drain;
+  encoder_class->flush = flush;
+  encoder_class->sink_event = sink_event;
+  encoder_class->sink_query = sink_query;
+  encoder_class->src_query = src_query;
+}
+
+static void
+gst_vc2_enc_init (GstVc2Enc *self)
+{
+  gst_vc2_device_init (&self->device, self);
+  gst_vc2_encoding_init (&self->encoding, &self->device);
+  gst_vc2_encoding_reset (&self->encoding);
+  self->transform = GST_VC2_DEFAULT_TRANSFORM;
+}

@@ -1,0 +1,158 @@
+#include "gst/gstvc2encoding.h"
+
+#define DEFAULT_QUANTIZER 16
+
+static GType
+rate_control_type (void)
+{
+  static const GEnumValue values[] = {
+    { VC2_RATE_CBR, "No frame exceeds its share of the bit rate", "cbr" },
+    { VC2_RATE_CONSTANT_QUANTISER, "Every slice has the same quantizer",
+        "constant-quantizer" },
+    { VC2_RATE_LOSSLESS, "Lossless", "lossless" },
+    { 0, NULL, NULL },
+  };
+  static gsize type;
+
+  return gst_vc2_enum_type (&type, "GstVc2RateControl", values);
+}
+
+void
+gst_vc2_encoding_install_properties (GObjectClass *klass)
+{
+  g_object_class_install_property (klass, GST_VC2_ENCODING_PROP_RATE_CONTROL,
+      g_param_spec_enum ("rate-control", "Rate control",
+          "How quantizers are chosen", rate_control_type (), VC2_RATE_CBR,
+          GST_VC2_PARAM_PLAYING));
+  g_object_class_install_property (klass, GST_VC2_ENCODING_PROP_BITRATE,
+      g_param_spec_uint ("bitrate", "Bit rate",
+          "For cbr, in kbit/s (0: a quarter of the raw rate)", 0, G_MAXUINT, 0,
+          GST_VC2_PARAM_PLAYING));
+  g_object_class_install_property (klass, GST_VC2_ENCODING_PROP_QUANTIZER,
+      g_param_spec_uint ("quantizer", "Quantizer",
+          "For constant-quantizer: the step doubles every 4, and 0 is lossless",
+          0, VC2_COARSEST, DEFAULT_QUANTIZER, GST_VC2_PARAM_PLAYING));
+  g_object_class_install_property (klass, GST_VC2_ENCODING_PROP_SLICE_WIDTH,
+      g_param_spec_uint ("slice-width", "Slice width",
+          "In luma samples (0: to suit the transform)", 0, VC2_MAX_SIDE, 0,
+          GST_VC2_PARAM_PLAYING));
+  g_object_class_install_property (klass, GST_VC2_ENCODING_PROP_SLICE_HEIGHT,
+      g_param_spec_uint ("slice-height", "Slice height",
+          "In luma samples (0: to suit the transform)", 0, VC2_MAX_SIDE, 0,
+          GST_VC2_PARAM_PLAYING));
+}
+
+static guint *
+number_for (GstVc2Encoding *encoding, guint id)
+{
+  switch (id) {
+    case GST_VC2_ENCODING_PROP_BITRATE:
+      return &encoding->settings.bitrate;
+    case GST_VC2_ENCODING_PROP_QUANTIZER:
+      return &encoding->settings.quantiser;
+    case GST_VC2_ENCODING_PROP_SLICE_WIDTH:
+      return &encoding->settings.slice_width;
+    default:
+      return &encoding->settings.slice_height;
+  }
+}
+
+void
+gst_vc2_encoding_set_property (
+    GstVc2Encoding *encoding, guint id, const GValue *value, GParamSpec *spec)
+{
+  if (id < GST_VC2_DEVICE_PROP_NEXT) {
+    gst_vc2_device_set_property (encoding->device, id, value, spec);
+    return;
+  }
+
+  GST_OBJECT_LOCK (encoding->device->element);
+  if (id == GST_VC2_ENCODING_PROP_RATE_CONTROL)
+    encoding->settings.control = g_value_get_enum (value);
+  else
+    *number_for (encoding, id) = g_value_get_uint (value);
+  GST_OBJECT_UNLOCK (encoding->device->element);
+}
+
+void
+gst_vc2_encoding_get_property (
+    GstVc2Encoding *encoding, guint id, GValue *value, GParamSpec *spec)
+{
+  if (id < GST_VC2_DEVICE_PROP_NEXT) {
+    gst_vc2_device_get_property (encoding->device, id, value, spec);
+    return;
+  }
+
+  GST_OBJECT_LOCK (encoding->device->element);
+  if (id == GST_VC2_ENCODING_PROP_RATE_CONTROL)
+    g_value_set_enum (value, encoding->settings.control);
+  else
+    g_value_set_uint (value, *number_for (encoding, id));
+  GST_OBJECT_UNLOCK (encoding->device->element);
+}
+
+void
+gst_vc2_encoding_init (GstVc2Encoding *encoding, GstVc2Device *device)
+{
+  encoding->device = device;
+  encoding->settings.quantiser = DEFAULT_QUANTIZER;
+  g_mutex_init (&encoding->pool_lock);
+}
+
+void
+gst_vc2_encoding_reset (GstVc2Encoding *encoding)
+{
+  encoding->encoder = (Vc2Encoder){ .likely_quantiser = DEFAULT_QUANTIZER };
+  gst_vc2_byte_pool_clear (&encoding->pool);
+}
+
+void
+gst_vc2_encoding_clear (GstVc2Encoding *encoding)
+{
+  g_mutex_clear (&encoding->pool_lock);
+}
+
+gboolean
+gst_vc2_encoded_frame_plan (GstVc2EncodedFrame *frame, GstVc2Encoding *encoding,
+    const Vc2Sequence *sequence, const Vc2Transform *transforms, GError **error)
+{
+  GST_OBJECT_LOCK (encoding->device->element);
+  const Vc2EncodeSettings settings = encoding->settings;
+  GST_OBJECT_UNLOCK (encoding->device->element);
+
+  frame->encoding = encoding;
+  return vc2_encode_plan (
+      &frame->plan, &encoding->encoder, &settings, sequence, transforms, error);
+}
+
+guint8 *
+gst_vc2_encoded_frame_reserve (gpointer frame, gsize size, GError **error)
+{
+  GstVc2EncodedFrame *self = frame;
+  GstVc2Encoding *encoding = self->encoding;
+
+  /* With room to spare, or frames that creep up would each make a new pool. */
+  g_mutex_lock (&encoding->pool_lock);
+  self->buffer = gst_vc2_byte_pool_acquire (&encoding->pool, encoding->device,
+      size > encoding->pool.size ? size + size / 4 : size, FALSE, error);
+  g_mutex_unlock (&encoding->pool_lock);
+  if (!self->buffer)
+    return NULL;
+
+  gst_buffer_set_size (self->buffer, (gssize) size);
+  if (gst_buffer_map (self->buffer, &self->map, GST_MAP_WRITE))
+    return self->map.data;
+  gst_clear_buffer (&self->buffer);
+  vc2_fail (error, VC2_ERROR_DEVICE, "Could not map an output buffer");
+  return NULL;
+}
+
+GstBuffer *
+gst_vc2_encoded_frame_close (GstVc2EncodedFrame *frame)
+{
+  if (frame->buffer) {
+    gst_buffer_unmap (frame->buffer, &frame->map);
+    frame->encoding->encoder.likely_quantiser = frame->plan.quantiser;
+  }
+  return g_steal_pointer (&frame->buffer);
+}
