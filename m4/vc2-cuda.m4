@@ -25,6 +25,7 @@ AC_DEFUN([VC2_CHECK_CUDA], [
   ])
 
   AS_IF([test "$have_cuda" = yes], [
+    AC_DEFINE([HAVE_CUDA], [1], [Whether the CUDA back end is built])
     cuda_home=$(dirname "$(dirname "$(readlink -f "$NVCC")")")
     AS_IF([test "$cuda_home" != /usr], [CUDA_CFLAGS="-isystem $cuda_home/include"])
     CUDA_LIBS="-L$cuda_home/lib64 -lcudart_static -ldl -lrt -lpthread"

@@ -1,0 +1,29 @@
+test_cppflags = $(AM_CPPFLAGS) $(GST_TEST_CFLAGS) $(CUDA_CFLAGS)
+test_libs = tests/libsupport.la libcpu.la libcodec.la $(GST_TEST_LIBS)
+if HAVE_CUDA
+test_libs += libcuda-host.la
+endif
+
+# Finds the plugin that was just built, and leaves the user's registry alone.
+test_environment = PATH='$(GST_TOOLS_DIR)':"$$PATH" \
+	GST_PLUGIN_PATH='$(abs_builddir)/.libs' \
+	GST_REGISTRY='$(abs_builddir)/tests/registry.bin'
+CLEANFILES += tests/registry.bin
+
+check_LTLIBRARIES = tests/libsupport.la
+tests_libsupport_la_CPPFLAGS = $(test_cppflags)
+tests_libsupport_la_SOURCES = \
+	tests/support/engines.c \
+	tests/support/engines.h
+
+check_PROGRAMS = tests/check/suites
+tests_check_suites_CPPFLAGS = $(test_cppflags)
+tests_check_suites_LDADD = $(test_libs)
+tests_check_suites_SOURCES = \
+	tests/check/main.c \
+	tests/check/stages.c \
+	tests/check/suites.h
+
+# make check SUITES="parser decoder" runs some.
+check-local: $(check_PROGRAMS) libgstvc2.la
+	$(test_environment) tests/check/suites $(SUITES)

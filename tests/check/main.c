@@ -1,0 +1,67 @@
+/* Runs the suites that are named, or all of them. GST_CHECKS picks tests. */
+#include "tests/check/suites.h"
+#include "tests/support/engines.h"
+
+static const struct
+{
+  const char *name;
+  Suite *(*create) (void);
+} suites[] = {
+  { "stages", stages_suite },
+};
+
+static int skipped;
+
+const char *
+gpu_obstacle (void)
+{
+  static GError *error;
+  static gboolean tried;
+
+  if (!tried) {
+    Vc2Engine *engine = engine_new ("cuda", 1, &error);
+    g_clear_pointer (&engine, vc2_engine_free);
+  }
+  tried = TRUE;
+  return error ? error->message : NULL;
+}
+
+void
+skip_test (const char *name, const char *reason)
+{
+  g_print ("SKIP %s: %s\n", name, reason);
+  skipped++;
+}
+
+Suite *
+suite_with_case (const char *name, TCase **tcase)
+{
+  Suite *suite = suite_create (name);
+
+  *tcase = tcase_create (name);
+  suite_add_tcase (suite, *tcase);
+  return suite;
+}
+
+int
+main (int argc, char **argv)
+{
+  int run = 0;
+  int failed = 0;
+
+  gst_check_init (&argc, &argv);
+  for (size_t s = 0; s < G_N_ELEMENTS (suites); s++) {
+    if (argc > 1 && !g_strv_contains ((const char **) argv + 1, suites[s].name))
+      continue;
+
+    SRunner *runner = srunner_create (suites[s].create ());
+    /* CUDA does not survive a fork. */
+    srunner_set_fork_status (runner, CK_NOFORK);
+    srunner_run_all (runner, CK_NORMAL);
+    run += srunner_ntests_run (runner);
+    failed += srunner_ntests_failed (runner);
+    srunner_free (runner);
+  }
+  g_print ("%d passed, %d failed, %d skipped\n", run - failed, failed, skipped);
+  return failed > 0 || run == 0;
+}

@@ -1,0 +1,41 @@
+/* The test suites, and how their tests are added. */
+#pragma once
+
+#include <gst/check/check.h>
+
+Suite *stages_suite (void);
+
+/* In a test that runs on each back end: "cpu" or "cuda". */
+#define BACKEND (__i__ ? "cuda" : "cpu")
+
+/* Why the GPU cannot be used, or NULL if it can. */
+const char *gpu_obstacle (void);
+
+/* Reports a test that cannot run here. */
+void skip_test (const char *name, const char *reason);
+
+/* Adds a test if @obstacle is NULL, and otherwise reports it as skipped. */
+#define add_test_unless(tcase, test, obstacle) \
+  G_STMT_START \
+  { \
+    const char *reason = (obstacle); \
+    if (reason) \
+      skip_test (#test, reason); \
+    else \
+      tcase_add_test (tcase, test); \
+  } \
+  G_STMT_END
+
+#define add_gpu_test(tcase, test) add_test_unless (tcase, test, gpu_obstacle ())
+
+#define add_test_on_each_backend(tcase, test) \
+  G_STMT_START \
+  { \
+    tcase_add_loop_test (tcase, test, 0, gpu_obstacle () ? 1 : 2); \
+    if (gpu_obstacle ()) \
+      skip_test (#test " on cuda", gpu_obstacle ()); \
+  } \
+  G_STMT_END
+
+/* A suite with one test case of the same name. */
+Suite *suite_with_case (const char *name, TCase **tcase);
