@@ -20,6 +20,8 @@ check_PROGRAMS = tests/check/suites
 tests_check_suites_CPPFLAGS = $(test_cppflags)
 tests_check_suites_LDADD = $(test_libs)
 tests_check_suites_SOURCES = \
+	tests/check/harness.c \
+	tests/check/harness.h \
 	tests/check/main.c \
 	tests/check/stages.c \
 	tests/check/suites.h
