@@ -13,8 +13,18 @@ CLEANFILES += tests/registry.bin
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_CPPFLAGS = $(test_cppflags)
 tests_libsupport_la_SOURCES = \
+	tests/support/bit-writer.c \
+	tests/support/bit-writer.h \
 	tests/support/engines.c \
-	tests/support/engines.h
+	tests/support/engines.h \
+	tests/support/random-streams.c \
+	tests/support/random-streams.h \
+	tests/support/reference.c \
+	tests/support/reference.h \
+	tests/support/slice-writer.c \
+	tests/support/slice-writer.h \
+	tests/support/stream-writer.c \
+	tests/support/stream-writer.h
 
 check_PROGRAMS = tests/check/suites
 tests_check_suites_CPPFLAGS = $(test_cppflags)
@@ -23,6 +33,8 @@ tests_check_suites_SOURCES = \
 	tests/check/harness.c \
 	tests/check/harness.h \
 	tests/check/main.c \
+	tests/check/stage-runner.c \
+	tests/check/stage-runner.h \
 	tests/check/stages.c \
 	tests/check/suites.h
 
