@@ -17,3 +17,4 @@ include cpu/Makefile.inc
 include cuda/Makefile.inc
 include gst/Makefile.inc
 include tests/Makefile.inc
+include tests/bench/Makefile.inc

@@ -1,0 +1,178 @@
+/* The headline stream through each interface that users call, and the memory
+ * that it takes. */
+#include <unistd.h>
+
+#include "tests/bench/bench.h"
+#ifdef HAVE_CUDA
+#include <cuda_runtime_api.h>
+#endif
+
+#define FILE_FRAMES 200
+
+GstSample *
+encode (GstSample *picture, int ratio, const char *settings)
+{
+  g_autofree char *description = g_strdup_printf (
+      "vc2enc bitrate=%u %s", kbit_rate (picture, ratio), settings);
+
+  return pipeline_convert (description, picture);
+}
+
+GstSample *
+headline_stream (void)
+{
+  if (options.stream)
+    return stream_from_file (options.stream);
+
+  g_autoptr (GstSample) picture = picture_new (UHD, 0);
+  return encode (picture, 4, "");
+}
+
+static void
+rate_row (const char *name, double fps, double target)
+{
+  if (options.has_gpu && target > 0)
+    table_row ("%s | %.0f fps | %.0f fps | %s", name, fps, target,
+        verdict (fps >= target));
+  else
+    table_row ("%s | %.0f fps | | ", name, fps);
+}
+
+static Playback
+play (const char *format, const char *path, const char *argument)
+{
+  g_autofree char *description = g_strdup_printf (format, path, argument);
+
+  return pipeline_play (description);
+}
+
+static void
+bench_files (GstSample *stream, const char *memory)
+{
+  const char *path = scratch_file ("headline.vc2", stream, FILE_FRAMES);
+  g_autofree char *frame_size = g_strdup_printf (
+      "%zu", gst_buffer_get_size (gst_sample_get_buffer (stream)));
+  const Playback limit =
+      play ("filesrc location=%s blocksize=%s ! fakesink name=sink", path,
+          frame_size);
+  const Playback file =
+      play ("filesrc location=%s ! vc2parse ! vc2dec ! %s ! fakesink name=sink",
+          path, memory);
+
+  rate_row ("`filesrc ! fakesink`, a frame a block", limit.fps, 0);
+  rate_row ("`filesrc ! vc2parse ! vc2dec`", file.fps, 0.85 * limit.fps);
+  rate_row ("`playbin`, to system memory",
+      play ("playbin uri=file://%s video-sink=\"identity ! %s\"", path,
+          "fakesink name=sink")
+          .fps,
+      0);
+  table_row ("First frame from a file, context in place | %.1f ms | | ",
+      file.first_frame_ms);
+}
+
+static void
+bench_encoders (const char *memory)
+{
+  g_autoptr (GstSample) picture = picture_new (UHD, 0);
+  g_autoptr (GPtrArray) on_host = copies_of (picture);
+  g_autofree char *upload = g_strdup_printf ("vc2filter ! %s", memory);
+  g_autoptr (GPtrArray) resident = pipeline_collect (upload, on_host, 8);
+
+  rate_row ("`vc2enc`", pipeline_fps ("vc2enc", resident, 1), 2000);
+  rate_row ("`vc2wavelet ! vc2entropyenc`",
+      pipeline_fps ("vc2wavelet ! vc2entropyenc", resident, 1), 0);
+  if (options.has_gpu)
+    rate_row (
+        "`vc2enc`, from system memory", pipeline_fps ("vc2enc", on_host, 1), 0);
+  table_row (
+      "`vc2enc`, live | %.2f ms | | ", pipeline_latency ("vc2enc", resident));
+}
+
+void
+bench_interfaces (void)
+{
+  const char *memory = options.has_gpu ? ON_DEVICE : "video/x-raw";
+  g_autofree char *decoder = g_strdup_printf ("vc2parse ! vc2dec ! %s", memory);
+  g_autofree char *staged =
+      g_strdup_printf ("vc2parse ! vc2entropydec ! vc2wavelet ! %s", memory);
+  g_autoptr (GstSample) stream = headline_stream ();
+  g_autoptr (GPtrArray) input = copies_of (stream);
+  const double fps = pipeline_fps (decoder, input, 1);
+  const double latency = pipeline_latency (decoder, input);
+
+  table_begin (options.has_gpu ? "Pipelines, UHD, GPU" : "Pipelines, UHD, CPU",
+      "Pipeline | Measured | Target | ");
+  rate_row ("`appsrc ! vc2parse ! vc2dec`", fps, 3500);
+  rate_row ("`vc2entropydec ! vc2wavelet` in its place",
+      pipeline_fps (staged, input, 1), 0.8 * fps);
+  if (options.has_gpu)
+    rate_row ("`vc2dec`, to system memory",
+        pipeline_fps ("vc2parse ! vc2dec", input, 1), 1000);
+  table_row ("`vc2dec`, live | %.2f ms | %s | %s", latency,
+      options.has_gpu ? "1.2 ms" : "",
+      options.has_gpu ? verdict (latency <= 1.2) : "");
+  bench_files (stream, memory);
+  bench_encoders (memory);
+}
+
+static double
+resident_mib (void)
+{
+  g_autofree char *pages = NULL;
+
+  g_assert_true (g_file_get_contents ("/proc/self/statm", &pages, NULL, NULL));
+  return g_ascii_strtod (strchr (pages, ' '), NULL) *
+      (double) sysconf (_SC_PAGESIZE) / (1 << 20);
+}
+
+static double
+device_mib (void)
+{
+  size_t free = 0;
+  size_t total = 0;
+
+#ifdef HAVE_CUDA
+  g_assert_cmpint (cudaMemGetInfo (&free, &total), ==, cudaSuccess);
+#endif
+  return (double) (total - free) / (1 << 20);
+}
+
+static double baseline_mib;
+
+static void
+cpu_memory_row (int frames)
+{
+  const double used = resident_mib () - baseline_mib;
+
+  table_row ("CPU, two threads: RSS | %d | %.0f | 400 | %s", frames, used,
+      verdict (used <= 400));
+}
+
+static void
+gpu_memory_row (int frames)
+{
+  const double used = device_mib () - baseline_mib;
+
+  table_row ("GPU: device memory | %d | %.0f | 1536 | %s", frames, used,
+      verdict (used <= 1536));
+}
+
+void
+bench_memory (void)
+{
+  g_autoptr (GstSample) stream = headline_stream ();
+  g_autoptr (GPtrArray) input = copies_of (stream);
+
+  table_begin (
+      "Memory that decoding UHD adds", "Memory | Frames | MiB | Target | ");
+  baseline_mib = resident_mib ();
+  pipeline_soak ("vc2parse ! vc2dec backend=cpu n-threads=2", input,
+      (int[]){ 100, 300 }, 2, cpu_memory_row);
+  if (options.has_gpu) {
+    /* This makes the context, which is not counted. */
+    gst_sample_unref (pipeline_convert ("vc2parse ! vc2dec", stream));
+    baseline_mib = device_mib ();
+    pipeline_soak ("vc2parse ! vc2dec ! " ON_DEVICE, input,
+        (int[]){ 100, 10000 }, 2, gpu_memory_row);
+  }
+}
