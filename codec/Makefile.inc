@@ -43,6 +43,8 @@ libcodec_la_SOURCES = \
 	codec/remap.h \
 	codec/sequence.c \
 	codec/sequence.h \
+	codec/slice-search.c \
+	codec/slice-search.h \
 	codec/slices.h \
 	codec/target.c \
 	codec/target.h \

@@ -95,24 +95,6 @@ vc2_fragment_first_slice (
   return fragment->y * slicing->columns + fragment->x;
 }
 
-/* Where the slice at @at ends; past @size if it is cut short. */
-VC2_INLINE uint64_t
-slice_end (const Vc2Slicing *slicing, const uint8_t *data, size_t size,
-    uint64_t at, int slice)
-{
-  if (slicing->low_delay)
-    return at + vc2_low_delay_offset (slicing, slice + 1) -
-        vc2_low_delay_offset (slicing, slice);
-
-  at += (uint64_t) slicing->prefix_bytes + 1;
-  for (int c = 0; c < VC2_COMPONENTS; c++) {
-    if (at >= size)
-      return UINT64_MAX;
-    at += 1 + (uint64_t) data[at] * slicing->size_scaler;
-  }
-  return at;
-}
-
 int
 vc2_slices_walk (const Vc2Slicing *slicing, const uint8_t *data, size_t size,
     size_t *position, int first, int count, uint32_t *offsets)
@@ -128,7 +110,7 @@ vc2_slices_walk (const Vc2Slicing *slicing, const uint8_t *data, size_t size,
         __builtin_prefetch (data + at + PREFETCH_DISTANCE + line * CACHE_LINE);
     }
 
-    const uint64_t end = slice_end (&local, data, size, at, first + walked);
+    const uint64_t end = vc2_slice_end (&local, data, size, at, first + walked);
     if (end > size)
       break;
     if (offsets)

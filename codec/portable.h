@@ -18,7 +18,7 @@
 
 #ifdef __CUDA_ARCH__
 #define VC2_UNROLL _Pragma ("unroll")
-#elif defined(__CUDACC__)
+#elif defined(__cplusplus)
 #define VC2_UNROLL
 #else
 #define VC2_UNROLL _Pragma ("GCC unroll 16")

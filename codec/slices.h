@@ -83,6 +83,24 @@ vc2_low_delay_offset (const Vc2Slicing *slicing, int slice)
       (uint32_t) slicing->bytes.denominator;
 }
 
+/* Where the slice at @at ends; past @size if it is cut short. */
+VC2_INLINE uint64_t
+vc2_slice_end (const Vc2Slicing *slicing, const uint8_t *data, size_t size,
+    uint64_t at, int slice)
+{
+  if (slicing->low_delay)
+    return at + vc2_low_delay_offset (slicing, slice + 1) -
+        vc2_low_delay_offset (slicing, slice);
+
+  at += (uint64_t) slicing->prefix_bytes + 1;
+  for (int c = 0; c < VC2_COMPONENTS; c++) {
+    if (at >= size)
+      return UINT64_MAX;
+    at += 1 + (uint64_t) data[at] * slicing->size_scaler;
+  }
+  return at;
+}
+
 VC2_INLINE Vc2Block
 vc2_low_delay_block (const Vc2Slicing *slicing, const uint8_t *data,
     uint32_t offset, int slice, int block)

@@ -8,7 +8,7 @@
 #define AWROWS 2
 #endif
 #ifndef AAHEAD
-#define AAHEAD 4
+#define AAHEAD 3
 #endif
 #ifndef ABLOCKS
 #define ABLOCKS 4
@@ -26,28 +26,6 @@ constexpr int SAMPLES = 2 * COLUMNS;
 
 template <typename Sample>
 using Samples = Vector<uint32_t, SAMPLES * sizeof (Sample) / 4>;
-
-/* For the end of a row. It is a loop, to keep it small. The result is in
- * memory order, as a vector would have been. */
-template <typename Sample>
-__device__ __forceinline__ Samples<Sample>
-load_one_by_one (const Vc2Channel &from, int x, int y)
-{
-  uint4 words = {};
-
-#pragma unroll 1
-  for (int i = 0; i < SAMPLES; i++) {
-    const int column =
-        MIN (x + (from.step < 0 ? SAMPLES - 1 - i : i), from.width - 1);
-    words =
-        shift_down (words, *(const Sample *) vc2_channel_at (&from, column, y),
-            8 * sizeof (Sample));
-  }
-  if constexpr (sizeof (Sample) == 1)
-    return { { words.z, words.w } };
-  else
-    return { { words.x, words.y, words.z, words.w } };
-}
 
 template <typename Sample>
 __device__ __forceinline__ int32_t
@@ -102,9 +80,6 @@ __launch_bounds__ (WARP *STRIPS_PER_BLOCK, ABLOCKS)
   const int x = 2 * nearest_column (strip);
   const uint8_t *top =
       vc2_channel_at (&from, from.step < 0 ? x + SAMPLES - 1 : x, 0);
-  /* A low band needs no padding, and its rows are whole vectors. */
-  const bool whole = sizeof (Sample) == VC2_SIGNED_SAMPLES ||
-      (x + SAMPLES <= from.width && is_aligned<Samples<Sample>> (top));
 
   await_previous_kernel ();
   if (strip.row >= strip.height)
@@ -113,10 +88,8 @@ __launch_bounds__ (WARP *STRIPS_PER_BLOCK, ABLOCKS)
   auto fetch = [&] (int parity, int y) {
     const int row = MIN (2 * y + parity, from.height - 1);
 
-    if (whole)
-      return *(
-          const Samples<Sample> *) (top + (ptrdiff_t) row * (int) from.stride);
-    return load_one_by_one<Sample> (strip.component.samples, x, row);
+    return *(
+        const Samples<Sample> *) (top + (ptrdiff_t) row * (int) from.stride);
   };
   auto prepare = [&] (int /*parity*/, const Samples<Sample> &samples) {
     constexpr int shift = steps_of<W, true> ().shift;
@@ -172,14 +145,38 @@ offset_samples (const __grid_constant__ Offsetting job)
             job.from.sample_size, thread_x (), thread_y ());
 }
 
+/* The kernels read whole, aligned vectors up to the padded width. */
+Vc2Image
+readable_picture (Vc2Lane *lane, const Vc2Image *from, const Vc2Layout *layout)
+{
+  Vc2Image padded = *from;
+  bool readable = true;
+
+  padded.n_channels = VC2_COMPONENTS;
+  for (int c = 0; c < VC2_COMPONENTS; c++) {
+    Vc2Channel &channel = padded.channels[c];
+    const int width =
+        2 * vc2_layout_level (layout, c, layout->transform.depth)->width;
+
+    readable &=
+        channel.width == width && (channel.step > 0 || width % SAMPLES == 0);
+    channel.width = width;
+    channel.step = from->sample_size;
+  }
+  if (readable)
+    return *from;
+
+  padded = vc2_lane_image (lane, VC2_SCRATCH_PLANAR, &padded);
+  VC2_STAGE (lane, remap, from, &padded);
+  return padded;
+}
+
 } // namespace
 
 void
 vc2_cuda_analyse (
     Vc2Lane *lane, const Vc2Image *from, const Vc2Coefficients *to)
 {
-  Vc2Image input = *from;
-
   if (to->layout.transform.depth == 0) {
     const Vc2Image dc = vc2_lane_low_bands (lane, to, 1);
     const dim3 block (128, 4);
@@ -187,8 +184,11 @@ vc2_cuda_analyse (
     launch (lane, offset_samples,
         grid_over (
             block, dc.channels[0].width, dc.channels[0].height, VC2_COMPONENTS),
-        block, { input, dc });
+        block, { *from, dc });
+    return;
   }
+
+  Vc2Image input = readable_picture (lane, from, &to->layout);
 
   for (int number = to->layout.transform.depth; number > 0; number--) {
     const Vc2Image low_bands = vc2_lane_low_bands (lane, to, number);

@@ -133,6 +133,7 @@ copy (Vc2Lane *lane, uint8_t *to, size_t to_stride, const uint8_t *from,
 {
   cudaStream_t stream = VC2_CUDA_LANE (lane)->stream;
 
+  from = vc2_cuda_pin (lane, from, (rows - 1) * from_stride + row_bytes);
   if (to_stride == row_bytes && from_stride == row_bytes)
     VC2_CUDA_CHECK (lane,
         cudaMemcpyAsync (

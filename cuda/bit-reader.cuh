@@ -6,9 +6,9 @@
 
 struct BitReader
 {
-  uint64_t bits; /* the next @count, from the top */
-  int count;
-  uint32_t ahead; /* loaded one refill early, to hide the wait */
+  uint32_t high, low; /* the next bit is bit @used of @high, from the top */
+  uint32_t used;
+  uint32_t ahead; /* loaded one word early, to hide the wait */
   int left;       /* bits of the block from the start of @ahead */
   const uint32_t *next;
 
@@ -17,56 +17,52 @@ struct BitReader
   {
     const int64_t length = (int64_t) (end - begin / 32 * 32);
 
-    bits = 0;
-    count = 0;
+    high = low = used = 0;
     left = (int) CLAMP (length, 0, INT32_MAX);
     next = (const uint32_t *) data + begin / 32;
-    ahead = left > 0 ? *next++ : 0;
-    refill ();
-    skip ((int) (begin % 32));
+    ahead = left > 0 ? *next : 0;
+    skip (32);
+    skip (32);
+    skip (begin % 32);
   }
 
-  /* Makes at least 32 bits ready. Past the end they are ones (A.4.2). */
-  __device__ __forceinline__ void refill ()
-  {
-    if (count > 32)
-      return;
-
-    const uint32_t word =
-        __byte_perm (ahead, 0, 0x0123) | __funnelshift_rc (UINT32_MAX, 0, left);
-    bits |= (uint64_t) word << (32 - count);
-    count += 32;
-    left = MAX (left - 32, 0);
-    if (left > 0)
-      ahead = *next++;
-  }
-
+  /* The next 32 bits. Past the end they are ones (A.4.2). */
   __device__ __forceinline__ uint32_t peek () const
   {
-    return (uint32_t) (bits >> 32);
+    return __funnelshift_l (low, high, used);
   }
 
-  __device__ __forceinline__ void skip (int n_bits)
+  /* Up to 32 bits. Lanes cross words at different times, so nothing branches.
+   */
+  __device__ __forceinline__ void skip (uint32_t n_bits)
   {
-    bits <<= n_bits;
-    count -= n_bits;
+    const bool crosses = used + n_bits >= 32;
+    const uint32_t word =
+        __byte_perm (ahead, 0, 0x0123) | __funnelshift_rc (UINT32_MAX, 0, left);
+
+    used = (used + n_bits) % 32;
+    high = crosses ? low : high;
+    low = crosses ? word : low;
+    left = crosses ? MAX (left - 32, 0) : left;
+    next += crosses;
+    if (crosses && left > 0)
+      ahead = *next;
   }
 
-  /* Reads a code of any length but that of zero, and refills. */
-  __device__ __forceinline__ int32_t read_long ()
+  /* Reads a code of any length. */
+  __device__ __forceinline__ int32_t read ()
   {
     uint32_t digits = 1;
-    int taken;
+    uint32_t window = peek ();
+    int taken = vc2_vlc_take_digits (window, &digits);
+    const bool zero = taken == 0;
 
-    do {
-      refill ();
-      taken = vc2_vlc_take_digits (peek (), &digits);
-      skip (taken);
-    } while (taken == 32);
-
-    const bool negative = peek () & 0x40000000U;
-    skip (2);
-    refill ();
-    return (int32_t) (negative ? 1 - digits : digits - 1);
+    while (taken == 32) {
+      skip (32);
+      window = peek ();
+      taken = vc2_vlc_take_digits (window, &digits);
+    }
+    skip (taken + (zero ? 1 : 2));
+    return (int32_t) (window << taken & 0x40000000U ? 1 - digits : digits - 1);
   }
 };

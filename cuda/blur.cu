@@ -3,14 +3,20 @@
 #include "cuda/planes.cuh"
 
 #ifndef BROWS
-#define BROWS 4
+#define BROWS 8
+#endif
+#ifndef BSTRIP
+#define BSTRIP 16
+#endif
+#ifndef BTHREADS
+#define BTHREADS 128
 #endif
 
 namespace {
 
 constexpr int PIXELS = 8; /* for each thread */
-constexpr int THREADS = 128;
-constexpr int STRIP_ROWS = 16;
+constexpr int THREADS = BTHREADS;
+constexpr int STRIP_ROWS = BSTRIP;
 constexpr int SMALL_STRIP_ROWS = BROWS;
 
 /* Planes with the same number of channels. */
@@ -240,6 +246,7 @@ __launch_bounds__ (THREADS) blur_by_any (const __grid_constant__ Blurring job)
     return;
 
   const int n_groups = job.groups ? 2 * radius / STRIP_ROWS : 0;
+#pragma unroll 2
   for (int group = 0; group < n_groups; group++) {
     const auto sums =
         group_sums<Own::N> (job, (int) blockIdx.y + group, own.x * Channels);

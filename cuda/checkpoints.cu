@@ -51,7 +51,7 @@ after_byte (const ByteTable &table, Progress progress, uint32_t byte)
 __device__ __forceinline__ uint32_t
 read_byte (BitReader &reader)
 {
-  reader.refill ();
+
   const uint32_t byte = reader.peek () >> 24;
   reader.skip (8);
   return byte;

@@ -36,6 +36,10 @@ bool vc2_cuda_check (Vc2Lane *lane, cudaError_t result, const char *call);
 /* The lane's pinned memory. Like vc2_lane_scratch (), but on the host. */
 void *vc2_cuda_lane_pinned (Vc2Lane *lane, size_t size);
 
+/* Returns @from, or a copy in the lane's pinned memory if it is large and in
+ * ordinary host memory. */
+const uint8_t *vc2_cuda_pin (Vc2Lane *lane, const uint8_t *from, size_t size);
+
 /* A picture's bytes, and the offset of each slice, on the device. */
 typedef struct
 {

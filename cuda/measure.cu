@@ -24,8 +24,8 @@ __launch_bounds__ (SEGMENT_THREADS)
       multipliers[t] = job.trials.multipliers[t][b];
   };
   for_each_run (job.grid, segment, enter,
-      [&] (auto length, const Vc2Band &band, int x, int y) {
-        const auto run = load_run<length.value> (job.grid, band, x, y);
+      [&] (auto length, const uint8_t *at, bool narrow) {
+        const auto run = load_run<length.value> (at, narrow);
 
         VC2_UNROLL
         for (int i = 0; i < length.value; i++) {

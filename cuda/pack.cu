@@ -154,12 +154,12 @@ __launch_bounds__ (SEGMENT_THREADS)
   auto enter = [&] (int b) {
     multiplier = job.measured.trials.multipliers[trial][b];
   };
-  for_each_run (grid, segment, enter,
-      [&] (auto length, const Vc2Band &band, int x, int y) {
+  for_each_run (
+      grid, segment, enter, [&] (auto length, const uint8_t *at, bool narrow) {
         if (left <= 0)
           return;
 
-        const auto run = load_run<length.value> (grid, band, x, y);
+        const auto run = load_run<length.value> (at, narrow);
         left -= length.value;
         VC2_UNROLL
         for (int i = 0; i < length.value; i++) {

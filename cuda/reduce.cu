@@ -5,10 +5,13 @@
 #include "cuda/planes.cuh"
 
 #ifndef RLANES
-#define RLANES 4
+#define RLANES 8
 #endif
 #ifndef RTHREADS
-#define RTHREADS 512
+#define RTHREADS 1024
+#endif
+#ifndef RLOADS
+#define RLOADS 6
 #endif
 
 namespace {
@@ -18,7 +21,7 @@ constexpr int BAND_VECTORS = RLANES;
 constexpr int BAND_THREADS = RTHREADS;
 /* To a column: a warp goes along a row. */
 constexpr int ROWS_PER_BLOCK = 4;
-constexpr int LOADS_IN_FLIGHT = 6;
+constexpr int LOADS_IN_FLIGHT = RLOADS;
 
 struct Reducing
 {

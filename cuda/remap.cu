@@ -119,15 +119,24 @@ gather_channel (const Vc2Channel &from, const Vc2Channel &to, Sample *tile,
   const int dy = sideways ? 0 : LINES;
 
   tile += y * pitch + x * step;
-  if (from.data && vc2_remap_is_one_to_one (&from, &to) &&
-      left + TILE <= to.width && top + TILE <= to.height) {
-    const uint8_t *at = vc2_channel_at (&from, left + x, top + y);
-    const ptrdiff_t advance = dx * from.step + dy * from.stride;
+  /* Away from the edges, the addresses go in equal steps. */
+  const bool pairs = to.sub_x > from.sub_x;
+  if (from.data &&
+      (left + TILE) << to.sub_x >> from.sub_x <=
+          from.width - (pairs ? from.unpaired : 0) &&
+      (top + TILE) << to.sub_y >> from.sub_y <= from.height) {
+    const uint8_t *at =
+        vc2_channel_at (&from, (left + x) << to.sub_x >> from.sub_x,
+            (top + y) << to.sub_y >> from.sub_y);
+    const ptrdiff_t advance = (dx << to.sub_x >> from.sub_x) * from.step +
+        (dy << to.sub_y >> from.sub_y) * from.stride;
+    const ptrdiff_t partner = from.step;
 
     VC2_UNROLL
-    for (int n = 0; n < TILE / LINES; n++)
-      tile[(ptrdiff_t) n * (dy * pitch + dx * step)] =
-          *(const Sample *) (at + n * advance);
+    for (int n = 0; n < TILE / LINES; n++, at += advance)
+      tile[(ptrdiff_t) n * (dy * pitch + dx * step)] = pairs
+          ? (*(const Sample *) at + *(const Sample *) (at + partner)) / 2
+          : *(const Sample *) at;
     return;
   }
 

@@ -76,7 +76,8 @@ find_segment (const SliceGrid &grid)
 }
 
 /* Goes through a segment in coded order. It calls @enter (band index) at each
- * band, and @visit (length, band, x, y) for aligned runs of 8, 4, 2 or 1. */
+ * band, and @visit (length, address, narrow) for aligned runs of 8, 4, 2 or 1.
+ */
 template <typename Enter, typename Visit>
 static __device__ __forceinline__ void
 for_each_run (const SliceGrid &grid, Segment segment, Enter enter, Visit visit)
@@ -105,24 +106,30 @@ for_each_run (const SliceGrid &grid, Segment segment, Enter enter, Visit visit)
       skip = 0;
     }
     enter (b);
-    while (y < area.y + area.height && left > 0) {
-      const int room = MIN (area.x + area.width - x, left);
-      const int length = MIN (1 << (31 - __clz (room)), (x | 8) & -(x | 8));
+    uint8_t *at = vc2_band_at (grid.coefficients, &band, x, y);
+    const int size = band.narrow ? 2 : 4;
+    const int to_next_row = band.stride - area.width * size;
+    const int right = area.x + area.width;
+    int count =
+        MIN ((area.y + area.height - y) * area.width - (x - area.x), left);
 
-      if (length == 8)
-        visit (std::integral_constant<int, 8> (), band, x, y);
-      else if (length == 4)
-        visit (std::integral_constant<int, 4> (), band, x, y);
-      else if (length == 2)
-        visit (std::integral_constant<int, 2> (), band, x, y);
-      else
-        visit (std::integral_constant<int, 1> (), band, x, y);
-      left -= length;
-      x += length;
-      if (x == area.x + area.width) {
-        x = area.x;
-        y++;
-      }
+    auto take = [&] (auto length) {
+      visit (length, at, (bool) band.narrow);
+      count -= length.value;
+      x += length.value;
+      at += length.value * size + (x == right ? to_next_row : 0);
+      x = x == right ? area.x : x;
+    };
+    left -= count;
+    while (count > 0) {
+      while (x % 8 == 0 && MIN (right - x, count) >= 8)
+        take (std::integral_constant<int, 8> ());
+      if (x % 4 == 0 && MIN (right - x, count) >= 4)
+        take (std::integral_constant<int, 4> ());
+      else if (x % 2 == 0 && MIN (right - x, count) >= 2)
+        take (std::integral_constant<int, 2> ());
+      else if (count > 0)
+        take (std::integral_constant<int, 1> ());
     }
   }
 }

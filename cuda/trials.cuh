@@ -41,11 +41,10 @@ find_measurements (Vc2Lane *lane, const Vc2Coefficients *from,
 
 template <int N>
 static __device__ __forceinline__ Vector<int32_t, N>
-load_run (const SliceGrid &grid, const Vc2Band &band, int x, int y)
+load_run (const uint8_t *at, bool is_narrow)
 {
-  const uint8_t *at = vc2_band_at (grid.coefficients, &band, x, y);
 
-  if (!band.narrow)
+  if (!is_narrow)
     return *(const Vector<int32_t, N> *) at;
 
   const Vector<int16_t, N> narrow = *(const Vector<int16_t, N> *) at;

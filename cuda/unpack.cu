@@ -4,9 +4,10 @@
 
 namespace {
 
-/* Three codes of up to this length are read for each refill. */
+/* Three codes of up to this length are read for each peek. */
 constexpr int TABLE_BITS = 10;
-constexpr int CODES_PER_REFILL = 3;
+constexpr int CODES_PER_PEEK = 3;
+constexpr int LARGEST_IN_TABLE = 30;
 
 struct Unpacking
 {
@@ -17,7 +18,7 @@ struct Unpacking
   Vc2Quantiser quantisers[VC2_QUANTISERS];
 };
 
-/* An entry is 16 * value + length, or 0 for a longer code. */
+/* An entry is 32 * value + length, or 0 for a longer code. */
 __device__ __forceinline__ void
 fill_table (int16_t *table)
 {
@@ -26,60 +27,75 @@ fill_table (int16_t *table)
     int32_t value = 0;
     const int length = vc2_vlc_decode (index << (32 - TABLE_BITS), &value);
 
-    table[index] = (int16_t) (length <= TABLE_BITS ? 16 * value + length : 0);
+    table[index] = (int16_t) (length <= TABLE_BITS ? 32 * value + length : 0);
   }
   __syncthreads ();
 }
 
+/* A longer code stalls the look-ups, so one test at the end finds it. */
 template <int N>
-__device__ __forceinline__ void
-read_values (BitReader &reader, const int16_t *table, Vc2Quantiser quantiser,
-    int32_t (&values)[N])
+__device__ __forceinline__ bool
+read_short_codes (BitReader &reader, const int16_t *table, int32_t (&values)[N])
 {
-  reader.refill ();
-  if (N >= 8 && ~reader.peek () >> (32 - N) == 0) {
-    reader.skip (N);
-    VC2_UNROLL
-    for (int i = 0; i < N; i++)
-      values[i] = 0;
-    return;
-  }
+  uint32_t window = 0;
+  uint32_t lengths = 0;
+  int entry = 0;
 
   VC2_UNROLL
   for (int i = 0; i < N; i++) {
-    if (i > 0 && i % CODES_PER_REFILL == 0)
-      reader.refill ();
-
-    const int entry = table[reader.peek () >> (32 - TABLE_BITS)];
-    int32_t value = entry >> 4;
-
-    reader.skip (entry & 15);
-    if (entry == 0)
-      value = reader.read_long ();
-    values[i] = vc2_dequantise (value, quantiser);
+    window = i % CODES_PER_PEEK ? window << (entry & 31) : reader.peek ();
+    entry = table[window >> (32 - TABLE_BITS)];
+    values[i] = entry >> 5;
+    lengths = i % CODES_PER_PEEK ? lengths + entry : entry;
+    if (i % CODES_PER_PEEK == CODES_PER_PEEK - 1 || i == N - 1)
+      reader.skip (lengths & 31);
   }
+  return entry != 0;
 }
 
-/* Stores every @Step-th value. Returns bits above the 16th on overflow. */
-template <int N, int Step>
+/* Returns bits above the 16th if a value would overflow narrow storage. */
+template <int N>
 __device__ __forceinline__ uint32_t
-store_run (uint8_t *at, bool narrow, const int32_t *values)
+read_values (BitReader &reader, const int16_t *table, Vc2Quantiser quantiser,
+    int32_t (&values)[N])
 {
-  Vector<int16_t, N> narrow_run;
-  Vector<int32_t, N> wide_run;
+  const BitReader start = reader;
   uint32_t biased = 0;
 
-  VC2_UNROLL
-  for (ptrdiff_t i = 0; i < N; i++) {
-    narrow_run.at[i] = (int16_t) values[i * Step];
-    wide_run.at[i] = values[i * Step];
-    biased |= (uint32_t) values[i * Step] - INT16_MIN;
+  if (N >= 8 && ~reader.peek () >> (32 - N) == 0) {
+    reader.skip (N);
+    memset (values, 0, sizeof values);
+    return 0;
   }
-  if (narrow)
-    *(Vector<int16_t, N> *) at = narrow_run;
-  else
-    *(Vector<int32_t, N> *) at = wide_run;
-  return narrow ? biased : 0;
+
+  if (N < 4 || quantiser.factor > INT16_MAX / LARGEST_IN_TABLE ||
+      !read_short_codes (reader, table, values)) {
+    reader = start;
+    VC2_UNROLL
+    for (int i = 0; i < N; i++) {
+      values[i] = vc2_dequantise (reader.read (), quantiser);
+      biased |= (uint32_t) values[i] - INT16_MIN;
+    }
+    return biased;
+  }
+
+  VC2_UNROLL
+  for (int i = 0; i < N; i++)
+    values[i] = vc2_dequantise (values[i], quantiser);
+  return 0;
+}
+
+/* Stores every @Step-th value. */
+template <typename Coefficient, int N, int Step>
+__device__ __forceinline__ void
+store_run (uint8_t *at, const int32_t *values)
+{
+  Vector<Coefficient, N> run;
+
+  VC2_UNROLL
+  for (ptrdiff_t i = 0; i < N; i++)
+    run.at[i] = (Coefficient) values[i * Step];
+  *(Vector<Coefficient, N> *) at = run;
 }
 
 template <int Components>
@@ -102,16 +118,21 @@ unpack_segment (const Unpacking &job, Segment segment, const int16_t *table)
         block.quantiser, grid.slicing.matrix[b])];
     second_band = grid.bands[2][b].offset - grid.bands[1][b].offset;
   };
-  for_each_run (grid, segment, enter,
-      [&] (auto length, const Vc2Band &band, int x, int y) {
-        uint8_t *at = vc2_band_at (grid.coefficients, &band, x, y);
+  for_each_run (
+      grid, segment, enter, [&] (auto length, uint8_t *at, bool narrow) {
         int32_t values[length.value * Components];
+        const uint32_t bits = read_values (reader, table, quantiser, values);
 
-        read_values (reader, table, quantiser, values);
+        biased |= narrow ? bits : 0;
         VC2_UNROLL
-        for (int c = 0; c < Components; c++)
-          biased |= store_run<length.value, Components> (
-              at + c * second_band, band.narrow, values + c);
+        for (int c = 0; c < Components; c++) {
+          if (narrow)
+            store_run<int16_t, length.value, Components> (
+                at + c * second_band, values + c);
+          else
+            store_run<int32_t, length.value, Components> (
+                at + c * second_band, values + c);
+        }
       });
   if (biased > UINT16_MAX)
     *job.overflowed = 1;

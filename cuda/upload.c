@@ -1,19 +1,22 @@
-/* Brings a coded picture to the device. The host's share of this takes longer
- * than all the kernels, so threads split it. */
+/* Brings host memory to the device. The copy to pinned memory takes longer than
+ * all the kernels, so threads share it. */
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
 
+#include "codec/slice-search.h"
 #include "cuda/lane.h"
 
-#define PART_BYTES ((size_t) 1 << 20)
+/* A part is still in the cache when its slices are looked for. */
+#define PART_BYTES ((size_t) 512 << 10)
 
 typedef struct
 {
-  Vc2Lane *lane;
-  const Vc2Picture *picture;
-  uint8_t *bytes;
-  uint32_t *offsets;
+  uint8_t *to;
+  const uint8_t *from;
+  size_t size;
+  const Vc2Picture *picture; /* if that is what is copied */
+  Vc2Guesses *guesses;
 } Job;
 
 /* Only the device reads @to, so it is kept out of the cache. */
@@ -23,51 +26,79 @@ copy_past_cache (uint8_t *to, const uint8_t *from, size_t size)
   size_t done = 0;
 
 #ifdef __SSE2__
-  for (; done + sizeof (__m128i) <= size; done += sizeof (__m128i))
+  for (; done + sizeof (__m128i) <= size; done += sizeof (__m128i)) {
+    __builtin_prefetch (from + MIN (done + 4096, size), 0, 2);
     _mm_stream_si128 ((__m128i *) (to + done),
         _mm_loadu_si128 ((const __m128i *) (from + done)));
+  }
   _mm_sfence ();
 #endif
   memcpy (to + done, from + done, size - done);
+}
+
+static int
+count_parts (size_t size)
+{
+  return (int) (vc2_round_up (size, PART_BYTES) / PART_BYTES);
 }
 
 static void
 stage_part (void *data, int index)
 {
   const Job *job = data;
-  const Vc2Picture *picture = job->picture;
+  const size_t start = index * PART_BYTES;
+  const size_t end = MIN (start + PART_BYTES, job->size);
 
-  if (index == 0) {
-    job->lane->missing_slices =
-        vc2_picture_locate_slices (picture, job->offsets);
-  } else {
-    const size_t start = (index - 1) * PART_BYTES;
-    copy_past_cache (job->bytes + start, picture->data + start,
-        MIN (PART_BYTES, picture->size - start));
+  copy_past_cache (job->to + start, job->from + start, end - start);
+  if (job->picture) {
+    job->guesses[index].end = end;
+    vc2_picture_guess_slices (job->picture, start, &job->guesses[index]);
   }
+}
+
+const uint8_t *
+vc2_cuda_pin (Vc2Lane *lane, const uint8_t *from, size_t size)
+{
+  struct cudaPointerAttributes attributes;
+
+  if (size < PART_BYTES ||
+      !VC2_CUDA_CHECK (lane, cudaPointerGetAttributes (&attributes, from)) ||
+      attributes.type != cudaMemoryTypeUnregistered)
+    return from;
+
+  /* An earlier copy may still be reading the pinned memory. */
+  lane->backend->wait (lane);
+  Job job = {
+    .to = vc2_cuda_lane_pinned (lane, size), .from = from, .size = size
+  };
+  if (!job.to)
+    return from;
+  vc2_threads_run (lane->threads, count_parts (size), stage_part, &job);
+  return job.to;
 }
 
 Vc2DeviceSlices
 vc2_cuda_upload_slices (Vc2Lane *lane, const Vc2Picture *picture)
 {
+  const int n_parts = count_parts (picture->size);
   const size_t bytes = vc2_round_up (picture->size, 256);
-  const size_t size =
-      bytes + sizeof (uint32_t) * vc2_slice_count (&picture->slicing);
+  const size_t size = bytes +
+      vc2_round_up (
+          sizeof (uint32_t) * vc2_slice_count (&picture->slicing), 256);
   uint8_t *device = vc2_lane_scratch (lane, VC2_SCRATCH_STREAM, size);
-  uint8_t *pinned = vc2_cuda_lane_pinned (lane, size);
+  uint8_t *pinned =
+      vc2_cuda_lane_pinned (lane, size + sizeof (Vc2Guesses) * n_parts);
 
   if (lane->error)
     return (Vc2DeviceSlices){ 0 };
 
-  Job job = { lane, picture, pinned, (uint32_t *) (pinned + bytes) };
-  if (picture->size > PART_BYTES / 4) {
-    vc2_threads_run (lane->threads,
-        1 + (int) (vc2_round_up (picture->size, PART_BYTES) / PART_BYTES),
-        stage_part, &job);
-  } else {
-    stage_part (&job, 1);
-    stage_part (&job, 0);
-  }
-  VC2_STAGE (lane, copy, device, size, pinned, size, size, 1);
+  Job job = { pinned, picture->data, picture->size, picture,
+    (Vc2Guesses *) (pinned + size) };
+  vc2_threads_run (lane->threads, n_parts, stage_part, &job);
+  lane->missing_slices = vc2_picture_confirm_slices (
+      picture, job.guesses, n_parts, (uint32_t *) (pinned + bytes));
+  VC2_CUDA_CHECK (lane,
+      cudaMemcpyAsync (device, pinned, size, cudaMemcpyHostToDevice,
+          VC2_CUDA_LANE (lane)->stream));
   return (Vc2DeviceSlices){ device, (const uint32_t *) (device + bytes) };
 }
