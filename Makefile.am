@@ -18,3 +18,4 @@ include cuda/Makefile.inc
 include gst/Makefile.inc
 include tests/Makefile.inc
 include tests/bench/Makefile.inc
+include tests/conformance/Makefile.inc

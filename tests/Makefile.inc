@@ -5,7 +5,8 @@ test_libs += libcuda-host.la
 endif
 
 # Finds the plugin that was just built, and leaves the user's registry alone.
-test_environment = PATH='$(GST_TOOLS_DIR)':"$$PATH" \
+test_environment = \
+	PATH='$(GST_TOOLS_DIR)':"$$PATH":'$(abs_builddir)/$(conformance_venv)/bin' \
 	GST_PLUGIN_PATH='$(abs_builddir)/.libs' \
 	GST_REGISTRY='$(abs_builddir)/tests/registry.bin'
 CLEANFILES += tests/registry.bin
