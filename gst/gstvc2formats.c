@@ -265,18 +265,23 @@ gst_vc2_frame_to_image (const GstVideoFrame *frame)
   Vc2Image image = { .n_channels = (gint) format->n_components,
     .sample_size = format->depth[0] > 8 ? 2 : 1 };
 
-  for (gint c = 0; c < image.n_channels; c++)
+  for (gint c = 0; c < image.n_channels; c++) {
+    /* GStreamer puts the V of P010 one byte after U, and not one sample. */
+    const gint place =
+        (gint) vc2_round_up (format->poffset[c], image.sample_size);
+
     image.channels[c] =
-        (Vc2Channel){ .data = GST_VIDEO_FRAME_COMP_DATA (frame, c),
+        (Vc2Channel){ .data = (guint8 *) frame->data[format->plane[c]] + place,
           .stride = GST_VIDEO_FRAME_COMP_STRIDE (frame, c),
           .step = GST_VIDEO_FRAME_COMP_PSTRIDE (frame, c),
-          .place = (gint) format->poffset[c],
+          .place = place,
           .width = GST_VIDEO_FRAME_COMP_WIDTH (frame, c),
           .height = GST_VIDEO_FRAME_COMP_HEIGHT (frame, c),
           .sub_x = (gint) format->w_sub[c],
           .sub_y = (gint) format->h_sub[c],
           .depth = (gint) format->depth[c],
           .shift = (gint) format->shift[c] };
+  }
 
   if (image.n_channels == 3 && format->pixel_stride[0] == 4) {
     /* The offsets of a pixel's four bytes add up to 6. */
