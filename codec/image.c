@@ -47,6 +47,7 @@ vc2_image_mapped (Vc2Image image, const int *map, int count)
 {
   Vc2Image mapped = image;
 
+  mapped.n_channels = MAX (image.n_channels, count);
   for (int c = 0; c < count; c++) {
     if (map[c] >= 0) {
       mapped.channels[c] = image.channels[map[c]];
