@@ -101,11 +101,57 @@ adopt_settings (GstVc2BaseFilter *self)
     gst_base_transform_reconfigure_src (transform);
 }
 
+static gboolean
+follows_tags (const GstVc2BaseFilter *self)
+{
+  return self->settings.direction == GST_VIDEO_ORIENTATION_AUTO;
+}
+
+/* Once the picture has been turned, the tag must not turn it again. */
+static GstEvent *
+outgoing_tags (GstVc2BaseFilter *self, GstEvent *event)
+{
+  GstVideoOrientationMethod direction;
+  GstTagList *tags;
+
+  GST_OBJECT_LOCK (self);
+  const gboolean applied = follows_tags (self);
+  GST_OBJECT_UNLOCK (self);
+
+  gst_event_parse_tag (event, &tags);
+  if (applied && gst_video_orientation_from_tag (tags, &direction)) {
+    tags = gst_tag_list_copy (tags);
+    gst_tag_list_add (tags, GST_TAG_MERGE_REPLACE, GST_TAG_IMAGE_ORIENTATION,
+        "rotate-0", NULL);
+    gst_event_take (&event, gst_event_new_tag (tags));
+  }
+  return event;
+}
+
+static void
+refresh_tags (GstVc2BaseFilter *self)
+{
+  GstBaseTransform *transform = GST_BASE_TRANSFORM (self);
+  GstEvent *event;
+
+  GST_OBJECT_LOCK (self);
+  const gboolean stale = self->tags_are_stale;
+  self->tags_are_stale = FALSE;
+  GST_OBJECT_UNLOCK (self);
+
+  for (guint i = 0; stale &&
+       (event =
+               gst_pad_get_sticky_event (transform->sinkpad, GST_EVENT_TAG, i));
+       i++)
+    gst_pad_push_event (transform->srcpad, outgoing_tags (self, event));
+}
+
 static void
 before_transform (GstBaseTransform *transform, GstBuffer *buffer)
 {
   gst_vc2_sync_values (transform, &transform->segment, GST_BUFFER_PTS (buffer));
   adopt_settings (GST_VC2_BASE_FILTER (transform));
+  refresh_tags (GST_VC2_BASE_FILTER (transform));
 }
 
 static gboolean
@@ -223,16 +269,15 @@ generate_output (GstBaseTransform *transform, GstBuffer **output)
   return GST_FLOW_OK;
 }
 
-/* Once the picture has been turned, the tag must not turn it again. */
-static GstEvent *
-take_orientation (GstVc2BaseFilter *self, GstEvent *event)
+static void
+note_orientation (GstVc2BaseFilter *self, GstEvent *event)
 {
   GstVideoOrientationMethod direction;
   GstTagList *tags;
 
   gst_event_parse_tag (event, &tags);
   if (!gst_video_orientation_from_tag (tags, &direction))
-    return event;
+    return;
 
   const gboolean of_stream =
       gst_tag_list_get_scope (tags) == GST_TAG_SCOPE_STREAM;
@@ -242,17 +287,7 @@ take_orientation (GstVc2BaseFilter *self, GstEvent *event)
   if (!of_stream)
     self->global_orientation = direction;
   self->has_stream_orientation |= of_stream;
-  const gboolean applied =
-      self->settings.direction == GST_VIDEO_ORIENTATION_AUTO;
   GST_OBJECT_UNLOCK (self);
-
-  if (applied) {
-    tags = gst_tag_list_copy (tags);
-    gst_tag_list_add (tags, GST_TAG_MERGE_REPLACE, GST_TAG_IMAGE_ORIENTATION,
-        "rotate-0", NULL);
-    gst_event_take (&event, gst_event_new_tag (tags));
-  }
-  return event;
 }
 
 static gboolean
@@ -268,7 +303,8 @@ sink_event (GstBaseTransform *transform, GstEvent *event)
   } else if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS) {
     adopt_settings (self);
   } else if (GST_EVENT_TYPE (event) == GST_EVENT_TAG) {
-    event = take_orientation (self, event);
+    note_orientation (self, event);
+    event = outgoing_tags (self, event);
   }
   return PARENT->sink_event (transform, event);
 }
@@ -315,8 +351,11 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
   GstVc2BaseFilter *self = GST_VC2_BASE_FILTER (object);
 
   GST_OBJECT_LOCK (self);
+  const gboolean followed_tags = follows_tags (self);
   const gboolean handled = gst_vc2_helpers_set_property (
       &self->settings, id - GST_VC2_DEVICE_PROP_NEXT, value);
+  self->tags_are_stale |=
+      self->streaming && followed_tags != follows_tags (self);
   GST_OBJECT_UNLOCK (self);
   if (!handled)
     gst_vc2_device_set_property (&self->device, id, value, spec);

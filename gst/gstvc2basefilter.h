@@ -30,6 +30,7 @@ typedef struct
   gboolean streaming;
   GstVideoOrientationMethod global_orientation;
   gboolean has_stream_orientation;
+  gboolean tags_are_stale; /* auto was switched after they went out */
 
   GstVc2Totals totals;
 } GstVc2BaseFilter;
