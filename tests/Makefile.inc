@@ -31,13 +31,22 @@ check_PROGRAMS = tests/check/suites
 tests_check_suites_CPPFLAGS = $(test_cppflags)
 tests_check_suites_LDADD = $(test_libs)
 tests_check_suites_SOURCES = \
+	gst/gstvc2formats.c \
+	tests/check/feed.c \
+	tests/check/feed.h \
 	tests/check/harness.c \
 	tests/check/harness.h \
+	tests/check/helpers-element.c \
+	tests/check/helpers-reference.c \
+	tests/check/helpers-reference.h \
+	tests/check/helpers.c \
 	tests/check/main.c \
 	tests/check/stage-runner.c \
 	tests/check/stage-runner.h \
 	tests/check/stages.c \
-	tests/check/suites.h
+	tests/check/suites.h \
+	tests/check/tiers.c \
+	tests/check/tiers.h
 
 # make check SUITES="parser decoder" runs some.
 check-local: $(check_PROGRAMS) libgstvc2.la

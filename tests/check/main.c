@@ -7,6 +7,8 @@ static const struct
   const char *name;
   Suite *(*create) (void);
 } suites[] = {
+  { "helpers", helpers_suite },
+  { "helpers-element", helpers_element_suite },
   { "stages", stages_suite },
 };
 

@@ -3,6 +3,8 @@
 
 #include <gst/check/check.h>
 
+Suite *helpers_element_suite (void);
+Suite *helpers_suite (void);
 Suite *stages_suite (void);
 
 /* In a test that runs on each back end: "cpu" or "cuda". */
