@@ -45,6 +45,26 @@ count_slices (int size, unsigned wanted, int usual, int levels, int subsampling)
   return vc2_divide_up (size, slice);
 }
 
+/* Past 8 bits, FFmpeg's SIMD code stores a slice's rows in fours unless they
+ * are one or two long. From the last slice, that spills into the next band. */
+static bool
+spills_in_ffmpeg (const Vc2Sequence *sequence, int levels, int columns)
+{
+  bool spills = false;
+
+  for (int c = 0; c < VC2_COMPONENTS; c++) {
+    const int dc_width =
+        vc2_divide_up (vc2_sequence_picture_width (sequence, c), 1 << levels);
+
+    for (int level = 0; level < levels; level++) {
+      const int last = vc2_divide_up (dc_width << level, columns);
+
+      spills |= last > 2 && last % 4 != 0;
+    }
+  }
+  return spills && vc2_sequence_max_bit_depth (sequence) > 8;
+}
+
 static bool
 choose_slicing (Vc2Slicing *slicing, const Vc2EncodeSettings *settings,
     const Vc2Sequence *sequence, Vc2Transform transform, GError **error)
@@ -59,6 +79,10 @@ choose_slicing (Vc2Slicing *slicing, const Vc2EncodeSettings *settings,
     /* Until the real one is known, one whose code is no shorter. */
     .size_scaler = VC2_MAX_FRAME_BYTES / 128,
   };
+  while (!settings->slice_width &&
+      spills_in_ffmpeg (
+          sequence, vc2_transform_levels (transform), slicing->columns))
+    slicing->columns++;
   choose_matrix (transform, slicing->matrix);
   return vc2_slice_count (slicing) <= VC2_MAX_SLICES ||
       vc2_fail (error, VC2_ERROR_SETTINGS,
