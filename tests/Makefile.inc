@@ -32,6 +32,10 @@ tests_check_suites_CPPFLAGS = $(test_cppflags)
 tests_check_suites_LDADD = $(test_libs)
 tests_check_suites_SOURCES = \
 	gst/gstvc2formats.c \
+	tests/check/encoder-element.c \
+	tests/check/encoder-peers.c \
+	tests/check/encoder.c \
+	tests/check/encoders.h \
 	tests/check/feed.c \
 	tests/check/feed.h \
 	tests/check/harness.c \

@@ -113,6 +113,17 @@ configure (GstHarness *harness, const char *format, ...)
   }
 }
 
+/* Returns how many came before. */
+static guint
+count_frame (GstHarness *harness)
+{
+  GObject *pad = G_OBJECT (harness->srcpad);
+  const guint count = GPOINTER_TO_UINT (g_object_get_data (pad, "frames"));
+
+  g_object_set_data (pad, "frames", GUINT_TO_POINTER (count + 1));
+  return count;
+}
+
 GstFlowReturn
 feed (GstHarness *harness, const GstVideoInfo *info, GstBuffer *frame)
 {
@@ -123,8 +134,7 @@ feed (GstHarness *harness, const GstVideoInfo *info, GstBuffer *frame)
   if (!current || !gst_caps_is_equal (current, caps))
     gst_harness_set_src_caps (harness, gst_caps_ref (caps));
   GST_BUFFER_DURATION (copy) = GST_SECOND / FEED_FPS;
-  GST_BUFFER_PTS (copy) =
-      gst_harness_buffers_received (harness) * GST_BUFFER_DURATION (copy);
+  GST_BUFFER_PTS (copy) = count_frame (harness) * GST_BUFFER_DURATION (copy);
   return gst_harness_push (harness, copy);
 }
 

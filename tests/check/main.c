@@ -7,6 +7,9 @@ static const struct
   const char *name;
   Suite *(*create) (void);
 } suites[] = {
+  { "encoder", encoder_suite },
+  { "encoder-element", encoder_element_suite },
+  { "encoder-peers", encoder_peers_suite },
   { "helpers", helpers_suite },
   { "helpers-element", helpers_element_suite },
   { "stages", stages_suite },

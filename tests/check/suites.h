@@ -3,6 +3,9 @@
 
 #include <gst/check/check.h>
 
+Suite *encoder_element_suite (void);
+Suite *encoder_peers_suite (void);
+Suite *encoder_suite (void);
 Suite *helpers_element_suite (void);
 Suite *helpers_suite (void);
 Suite *stages_suite (void);

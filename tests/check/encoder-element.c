@@ -1,0 +1,214 @@
+/* The headers, timing and negotiation of the encoders. */
+#include "tests/check/encoders.h"
+#include "tests/check/suites.h"
+
+#define UNIT_HEADER_BYTES 13
+#define NEXT_OFFSET_AT 5
+#define N_FRAMES 20
+
+GST_START_TEST (test_headers_tell_the_truth)
+{
+  for (int r = 0; r < N_ROUTES; r++) {
+    GstHarness *encoder = harness_new (BACKEND, "%s", encoder_routes[r]);
+
+    for (size_t f = 0; f < G_N_ELEMENTS (truthful_fields); f++) {
+      const GstVideoInfo info =
+          video_of ("I422_10LE", 32, 16, truthful_fields[f]);
+      g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
+      GstHarness *decoder = harness_new ("cpu", "vc2parse ! vc2dec");
+
+      /* With bare caps, only the stream can tell. */
+      gst_harness_set_src_caps_str (decoder, "video/x-dirac");
+      gst_buffer_unref (gst_harness_push_and_pull (
+          decoder, pass_through (encoder, &info, frame)));
+      assert_output_has (encoder, truthful_fields[f]);
+      assert_output_has (decoder, truthful_fields[f]);
+      gst_harness_teardown (decoder);
+    }
+    gst_harness_teardown (encoder);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_hdr_metadata_reaches_the_muxer)
+{
+  static const char hdr[] =
+      "content-light-level=(string)1000:400, mastering-display-info=(string)"
+      "35400:14600:8500:39850:6550:2300:15635:16450:10000000:1";
+  const GstVideoInfo info =
+      video_of ("I420_10LE", 32, 16, "colorimetry=bt2100-pq");
+  g_autoptr (GstCaps) plain = gst_video_info_to_caps (&info);
+  g_autofree char *text = gst_caps_to_string (plain);
+  g_autofree char *caps = g_strdup_printf ("%s, %s", text, hdr);
+  g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
+
+  for (int r = 0; r < N_ROUTES; r++) {
+    GstHarness *encoder = harness_new (BACKEND, "%s", encoder_routes[r]);
+
+    gst_harness_set_src_caps_str (encoder, caps);
+    gst_buffer_unref (
+        gst_harness_push_and_pull (encoder, gst_buffer_copy (frame)));
+    assert_output_has (encoder, hdr);
+    gst_harness_teardown (encoder);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_field_order_may_come_from_buffers)
+{
+  const GstVideoInfo info =
+      video_of ("I420", 32, 16, "interlace-mode=interleaved");
+  g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
+
+  for (int r = 0; r < N_ROUTES; r++) {
+    GstHarness *codec = harness_new (BACKEND, "%s ! vc2dec", encoder_routes[r]);
+
+    for (int top = 0; top < 2; top++) {
+      GST_BUFFER_FLAGS (frame) = top ? GST_VIDEO_BUFFER_FLAG_TFF : 0;
+      gst_buffer_unref (pass_through (codec, &info, frame));
+      assert_output_has (codec, top ? TOP_FIRST : BOTTOM_FIRST);
+    }
+    gst_harness_teardown (codec);
+  }
+}
+GST_END_TEST;
+
+static guint32
+read_number (GstBuffer *buffer, gsize offset)
+{
+  guint32 number;
+
+  assert_equals_int (
+      gst_buffer_extract (buffer, offset, &number, sizeof number),
+      sizeof number);
+  return GUINT32_FROM_BE (number);
+}
+
+/* The first picture follows the sequence header. */
+static guint32
+picture_number (GstBuffer *coded)
+{
+  return read_number (
+      coded, read_number (coded, NEXT_OFFSET_AT) + UNIT_HEADER_BYTES);
+}
+
+static void
+flush (GstHarness *harness)
+{
+  GstSegment segment;
+
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  gst_harness_push_event (harness, gst_event_new_flush_start ());
+  gst_harness_push_event (harness, gst_event_new_flush_stop (TRUE));
+  gst_harness_push_event (harness, gst_event_new_segment (&segment));
+}
+
+GST_START_TEST (test_picture_numbers_keep_rising)
+{
+  for (int r = 0; r < N_ROUTES; r++) {
+    GstHarness *encoder = harness_new (BACKEND, "%s", encoder_routes[r]);
+
+    for (int n = 0; n < 9; n++) {
+      const GstVideoInfo info = video_of ("I420", 32 + n / 4, 16, PROGRESSIVE);
+      g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
+      g_autoptr (GstBuffer) coded = pass_through (encoder, &info, frame);
+
+      assert_equals_int (picture_number (coded), n);
+      if (n % 3 == 2)
+        flush (encoder);
+    }
+    gst_harness_teardown (encoder);
+  }
+}
+GST_END_TEST;
+
+static void
+assert_stamped (GstBuffer *coded, int n)
+{
+  fail_unless (coded, "frame %d is missing", n);
+  assert_equals_int (picture_number (coded), n);
+  assert_equals_uint64 (GST_BUFFER_PTS (coded), n * GST_SECOND / FEED_FPS);
+  assert_equals_uint64 (GST_BUFFER_DTS (coded), GST_BUFFER_PTS (coded));
+  assert_equals_uint64 (GST_BUFFER_DURATION (coded), GST_SECOND / FEED_FPS);
+  fail_if (GST_BUFFER_FLAG_IS_SET (coded, GST_BUFFER_FLAG_DELTA_UNIT));
+}
+
+GST_START_TEST (test_no_delay_when_live)
+{
+  const GstVideoInfo info = video_of ("I420", 64, 32, PROGRESSIVE);
+  g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
+
+  for (int r = 0; r < N_ROUTES; r++) {
+    GstHarness *encoder =
+        harness_new (BACKEND, "%s n-threads=4", encoder_routes[r]);
+
+    gst_harness_set_live (encoder, TRUE);
+    for (int n = 0; n < 8; n++) {
+      g_autoptr (GstBuffer) coded = pass_through (encoder, &info, frame);
+
+      assert_stamped (coded, n);
+    }
+    assert_equals_uint64 (gst_harness_query_latency (encoder), 0);
+    gst_harness_teardown (encoder);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_frames_in_flight_come_out_in_order)
+{
+
+  for (int r = 0; r < N_ROUTES; r++) {
+    GstHarness *encoder =
+        harness_new (BACKEND, "%s n-threads=4", encoder_routes[r]);
+
+    gst_harness_set_live (encoder, FALSE);
+    for (int n = 0; n < N_FRAMES; n++) {
+      const GstVideoInfo info = video_of ("I420", 64 + n / 9, 32, PROGRESSIVE);
+      g_autoptr (GstBuffer) frame = chessboard_frame (&info, n, 0);
+
+      assert_equals_int (feed (encoder, &info, frame), GST_FLOW_OK);
+    }
+    gst_harness_push_event (encoder, gst_event_new_eos ());
+    for (int n = 0; n < N_FRAMES; n++) {
+      g_autoptr (GstBuffer) coded = gst_harness_try_pull (encoder);
+
+      assert_stamped (coded, n);
+    }
+    gst_harness_teardown (encoder);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_encodebin_finds_the_encoder)
+{
+  GstElement *pipeline = pipeline_new (BACKEND,
+      "videotestsrc num-buffers=2 ! encodebin "
+      "profile=video/x-matroska:video/x-dirac ! fakesink");
+  g_auto (GValue) found = G_VALUE_INIT;
+
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  pipeline_await (pipeline, GST_MESSAGE_EOS);
+
+  g_autoptr (GstIterator) encoders =
+      gst_bin_iterate_all_by_element_factory_name (
+          GST_BIN (pipeline), "vc2enc");
+  assert_equals_int (gst_iterator_next (encoders, &found), GST_ITERATOR_OK);
+  pipeline_free (pipeline);
+}
+GST_END_TEST;
+
+Suite *
+encoder_element_suite (void)
+{
+  TCase *tcase;
+  Suite *suite = suite_with_case ("encoder-element", &tcase);
+
+  add_test_on_each_backend (tcase, test_headers_tell_the_truth);
+  add_test_on_each_backend (tcase, test_hdr_metadata_reaches_the_muxer);
+  add_test_on_each_backend (tcase, test_field_order_may_come_from_buffers);
+  add_test_on_each_backend (tcase, test_picture_numbers_keep_rising);
+  add_test_on_each_backend (tcase, test_no_delay_when_live);
+  add_test_on_each_backend (tcase, test_frames_in_flight_come_out_in_order);
+  add_test_on_each_backend (tcase, test_encodebin_finds_the_encoder);
+  return suite;
+}

@@ -1,0 +1,427 @@
+/* What vc2enc and vc2wavelet ! vc2entropyenc code, and at what rate. */
+#include "codec/encode.h"
+#include "gst/gstvc2formats.h"
+#include "tests/check/encoders.h"
+#include "tests/check/tiers.h"
+
+/* Every way to encode. */
+static const char *const lines[] = { WHOLE_ENCODER, STAGED_ENCODER,
+  FIELD_ENCODER };
+
+#define BYTES_PER_KBIT 125
+
+static gsize
+frame_budget (guint bitrate)
+{
+  return (gsize) bitrate * BYTES_PER_KBIT / FEED_FPS;
+}
+
+static gsize
+raw_size (const GstVideoInfo *info)
+{
+  gsize bits = 0;
+
+  for (int c = 0; c < 3; c++)
+    bits += (gsize) GST_VIDEO_INFO_COMP_WIDTH (info, c) *
+        GST_VIDEO_INFO_COMP_HEIGHT (info, c) *
+        GST_VIDEO_INFO_COMP_DEPTH (info, c);
+  return bits / 8;
+}
+
+static gsize
+coded_size (GstHarness *encoder, const GstVideoInfo *info, GstBuffer *frame)
+{
+  g_autoptr (GstBuffer) coded = pass_through (encoder, info, frame);
+
+  return gst_buffer_get_size (coded);
+}
+
+static void
+assert_same_bytes (GstBuffer *actual, GstBuffer *expected)
+{
+  GstMapInfo map;
+
+  fail_unless (gst_buffer_map (expected, &map, GST_MAP_READ));
+  assert_equals_uint64 (gst_buffer_get_size (actual), map.size);
+  fail_if (gst_buffer_memcmp (actual, 0, map.data, map.size));
+  gst_buffer_unmap (expected, &map);
+}
+
+static void
+choose_transform (GstHarness *encoder, int wavelet, int depth)
+{
+  g_autoptr (GstElement) transform =
+      gst_bin_get_by_name (GST_BIN (encoder->element), "transform");
+
+  g_object_set (transform ? transform : child_named (encoder->element, "it"),
+      "wavelet", wavelet, "depth", depth, NULL);
+}
+
+static void
+assert_lossless (GstHarness *codec, GRand *rand, const GstVideoInfo *info)
+{
+  g_autoptr (GstBuffer) source = g_rand_int_range (rand, 0, 4)
+      ? noise_frame (rand, info)
+      : chessboard_frame (info, G_MAXUINT, 0);
+
+  make_opaque (info, source);
+
+  g_autoptr (GstBuffer) decoded = pass_through (codec, info, source);
+  const GstVideoInfo output = harness_output_info (codec);
+  assert_equals_int (output.finfo->format, info->finfo->format);
+  assert_equals_int (output.width, info->width);
+  assert_equals_int (output.height, info->height);
+  assert_frames_equal (info, decoded, source);
+}
+
+GST_START_TEST (test_lossless_returns_the_source)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+  g_auto (GStrv) formats = formats_taken_by ("vc2enc");
+
+  for (size_t l = 0; l < G_N_ELEMENTS (lines); l++) {
+    GstHarness *codec =
+        harness_new (BACKEND, "%s rate-control=lossless ! vc2dec", lines[l]);
+
+    for (guint n = 0; n < N_WAVELETS * g_strv_length (formats); n++) {
+      const GstVideoInfo info = video_up_to (
+          rand, formats[n / N_WAVELETS], 150, 100, random_scan (rand));
+
+      choose_transform (
+          codec, (int) n % N_WAVELETS, g_rand_int_range (rand, 0, 6));
+      assert_lossless (codec, rand, &info);
+    }
+    gst_harness_teardown (codec);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_any_slice_size)
+{
+  static const int sizes[][2] = { { 16384, 16384 }, { 1, 1 }, { 2, 3 },
+    { 16384, 1 }, { 5, 16384 }, { 33, 17 } };
+  const GstVideoInfo info = video_of ("I422_12LE", 203, 77, PROGRESSIVE);
+  GstHarness *codec =
+      harness_new (BACKEND, "vc2enc name=it rate-control=lossless ! vc2dec");
+  g_autoptr (GRand) rand = g_rand_new_with_seed (2);
+
+  for (size_t s = 0; s < G_N_ELEMENTS (sizes); s++) {
+    configure (
+        codec, "slice-width=%d slice-height=%d", sizes[s][0], sizes[s][1]);
+    assert_lossless (codec, rand, &info);
+  }
+  gst_harness_teardown (codec);
+}
+GST_END_TEST;
+
+/* A random frame, and how to encode it. */
+typedef struct
+{
+  GstVideoInfo info;
+  GstBuffer *frame;
+  Vc2Transform transform;
+  Vc2EncodeSettings settings;
+} Task;
+
+static Task
+random_task (GRand *rand, const char *format)
+{
+  Task task = { .info =
+                    video_up_to (rand, format, 400, 200, random_scan (rand)) };
+
+  task.frame = noise_frame (rand, &task.info);
+  task.transform.wavelet = task.transform.horizontal_wavelet =
+      g_rand_int_range (rand, 0, N_WAVELETS);
+  task.transform.depth = g_rand_int_range (rand, 0, 6);
+  task.settings.control = g_rand_boolean (rand)
+      ? VC2_RATE_CBR
+      : g_rand_int_range (rand, VC2_RATE_CBR, VC2_RATE_LOSSLESS + 1);
+  task.settings.quantiser = g_rand_int_range (rand, 0, 60);
+  if (g_rand_boolean (rand)) {
+    task.settings.slice_width = g_rand_int_range (rand, 4, 400);
+    task.settings.slice_height = g_rand_int_range (rand, 4, 200);
+  }
+  return task;
+}
+
+static GstBuffer *
+encode_with_element (gpointer encoder, const Task *task)
+{
+  choose_transform (encoder, task->transform.wavelet, task->transform.depth);
+  configure (encoder,
+      "rate-control=%d quantizer=%u slice-width=%u slice-height=%u",
+      task->settings.control, task->settings.quantiser,
+      task->settings.slice_width, task->settings.slice_height);
+  return pass_through (encoder, &task->info, task->frame);
+}
+
+/* Asserts that @encode gives what one thread of vc2enc does on the CPU. */
+static void
+assert_same_stream (gpointer encoder, const char *picture_coding,
+    GstBuffer *(*encode) (gpointer encoder, const Task *task))
+{
+  GstHarness *reference = harness_new (
+      "cpu", "vc2enc name=it n-threads=1 picture-coding=%s", picture_coding);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (3);
+  g_auto (GStrv) formats = formats_taken_by ("vc2enc");
+
+  for (guint n = 0; n < 4 * g_strv_length (formats); n++) {
+    const Task task = random_task (rand, formats[n / 4]);
+    g_autoptr (GstBuffer) expected = encode_with_element (reference, &task);
+    g_autoptr (GstBuffer) actual = encode (encoder, &task);
+
+    assert_same_bytes (actual, expected);
+    gst_buffer_unref (task.frame);
+  }
+  gst_harness_teardown (reference);
+}
+
+GST_START_TEST (test_routes_and_threads_give_the_same_bytes)
+{
+  const char *const runs[][2] = { { WHOLE_ENCODER, "frames" },
+    { STAGED_ENCODER, "frames" }, { FIELD_ENCODER, "fields" } };
+
+  for (size_t r = 0; r < G_N_ELEMENTS (runs); r++) {
+    GstHarness *encoder =
+        harness_new (BACKEND, "%s n-threads=%zu", runs[r][0], 2 + 3 * r);
+
+    assert_same_stream (encoder, runs[r][1], encode_with_element);
+    gst_harness_teardown (encoder);
+  }
+}
+GST_END_TEST;
+
+typedef struct
+{
+  Vc2Engine *engine;
+  Vc2Encoder encoder;
+  Vc2EncodePlan plan;
+  Vc2Transform transform;
+  GstVideoFrame frame;
+  GstBuffer *coded;
+} Stages;
+
+static uint8_t *
+reserve (void *data, size_t size, GError **error)
+{
+  uint8_t *bytes = g_malloc (size);
+
+  ((Stages *) data)->coded = gst_buffer_new_wrapped (bytes, size);
+  return bytes;
+}
+
+static void
+run_stages (Vc2Lane *lane, void *data)
+{
+  Stages *stages = data;
+  const Vc2Image image = gst_vc2_frame_to_image (&stages->frame);
+
+  vc2_encode_image (lane, &stages->plan, stages->transform, &image,
+      gst_vc2_coded_order (&stages->frame.info), reserve, stages);
+}
+
+static GstBuffer *
+encode_with_stages (gpointer data, const Task *task)
+{
+  Stages *stages = data;
+  Vc2Sequence sequence;
+
+  gst_vc2_sequence_from_info (&sequence, &task->info, task->frame, FALSE);
+  stages->transform = task->transform;
+  fail_unless (vc2_encode_plan (&stages->plan, &stages->encoder,
+      &task->settings, &sequence, &task->transform, NULL));
+  fail_unless (gst_video_frame_map (
+      &stages->frame, &task->info, task->frame, GST_MAP_READ));
+  fail_unless (vc2_engine_run (stages->engine, run_stages, stages, NULL));
+  gst_video_frame_unmap (&stages->frame);
+  return stages->coded;
+}
+
+GST_START_TEST (test_tiers_give_the_same_bytes)
+{
+  Stages stages = { .engine = tier_engine_new (__i__, 2) };
+
+  assert_same_stream (&stages, "frames", encode_with_stages);
+  vc2_engine_free (stages.engine);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_cuda_memory_gives_the_same_bytes)
+{
+  const GstVideoInfo info = video_of ("I420", 322, 130, PROGRESSIVE);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (4);
+  g_autoptr (GstBuffer) frame = noise_frame (rand, &info);
+  GstHarness *reference = harness_new ("cpu", "vc2enc");
+  g_autoptr (GstBuffer) expected = pass_through (reference, &info, frame);
+
+  for (int r = 0; r < N_ROUTES; r++) {
+    GstHarness *encoder = harness_new (
+        "cuda", "vc2filter ! " CUDA_VIDEO " ! %s", encoder_routes[r]);
+    g_autoptr (GstBuffer) actual = pass_through (encoder, &info, frame);
+
+    assert_same_bytes (actual, expected);
+    gst_harness_teardown (encoder);
+  }
+  gst_harness_teardown (reference);
+}
+GST_END_TEST;
+
+/* Asks a new encoder for too low a rate, and reads the error. */
+static guint
+minimum_bitrate (const char *backend, const char *line,
+    const GstVideoInfo *info, guint too_low)
+{
+  static const char words[] = "the minimum is ";
+  GstHarness *encoder = harness_new (backend, "%s bitrate=%u", line, too_low);
+  g_autoptr (GstBuffer) frame = chessboard_frame (info, 0, 0);
+
+  assert_equals_int (feed (encoder, info, frame), GST_FLOW_ERROR);
+
+  g_autofree char *text =
+      pop_message_text (encoder->element, GST_MESSAGE_ERROR);
+  const char *at = text ? strstr (text, words) : NULL;
+  gst_harness_teardown (encoder);
+  fail_unless (at, "the error gives no minimum: %s", text);
+  return g_ascii_strtoull (at + strlen (words), NULL, 10);
+}
+
+static void
+check_budgets (const char *backend, const char *line, const GstVideoInfo *info)
+{
+  const guint grey = 1U << (GST_VIDEO_INFO_COMP_DEPTH (info, 0) - 1);
+  const guint lowest = minimum_bitrate (backend, line, info, 1);
+  const guint rates[] = { lowest, lowest + 1, 2 * lowest, 30 * lowest,
+    G_MAXUINT };
+  GstHarness *encoder = harness_new (backend, "%s", line);
+  GstHarness *decoder = harness_new (backend, "vc2parse ! vc2dec");
+  g_autoptr (GRand) rand = g_rand_new_with_seed (5);
+  GstBuffer *frames[] = { chessboard_frame (info, grey, grey),
+    chessboard_frame (info, 0, 0),
+    chessboard_frame (info, G_MAXUINT, G_MAXUINT),
+    chessboard_frame (info, 0, G_MAXUINT), noise_frame (rand, info) };
+
+  assert_equals_int (minimum_bitrate (backend, line, info, lowest - 1), lowest);
+  gst_harness_set_src_caps_str (decoder, "video/x-dirac");
+  for (size_t f = 0; f < G_N_ELEMENTS (frames); f++) {
+    for (size_t r = 0; r < G_N_ELEMENTS (rates); r++) {
+      configure (encoder, "bitrate=%u", rates[r]);
+
+      GstBuffer *coded = pass_through (encoder, info, frames[f]);
+      fail_unless (gst_buffer_get_size (coded) <= frame_budget (rates[r]));
+
+      g_autoptr (GstBuffer) decoded =
+          gst_harness_push_and_pull (decoder, coded);
+      fail_unless (decoded);
+      if (rates[r] == G_MAXUINT)
+        assert_frames_equal (info, decoded, frames[f]);
+    }
+    gst_buffer_unref (frames[f]);
+  }
+  gst_harness_teardown (encoder);
+  gst_harness_teardown (decoder);
+}
+
+GST_START_TEST (test_cbr_stays_within_budget)
+{
+  const GstVideoInfo small = video_of ("I420", 161, 91, PROGRESSIVE);
+  const GstVideoInfo deep = video_of ("Y444_16LE", 130, 70, TOP_FIRST);
+
+  check_budgets (BACKEND, WHOLE_ENCODER, &small);
+  check_budgets (BACKEND, STAGED_ENCODER, &deep);
+  check_budgets (BACKEND, FIELD_ENCODER, &deep);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_cbr_spends_a_changing_budget)
+{
+  static const int ratios[] = { 2, 16, 3, 8, 4 };
+  const GstVideoInfo info = video_of ("I422_10LE", 512, 256, TOP_FIRST);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (6);
+  g_autoptr (GstBuffer) frame = noise_frame (rand, &info);
+
+  for (size_t l = 0; l < G_N_ELEMENTS (lines); l++) {
+    GstHarness *encoder = harness_new (BACKEND, "%s", lines[l]);
+    gsize budget = raw_size (&info) / 4;
+
+    for (size_t r = 0; r < G_N_ELEMENTS (ratios); r++) {
+      const gsize size = coded_size (encoder, &info, frame);
+      const guint bitrate =
+          raw_size (&info) / ratios[r] * FEED_FPS / BYTES_PER_KBIT;
+
+      fail_unless (size <= budget && size > budget - budget / 100,
+          "%zu bytes for a budget of %zu", size, budget);
+      configure (encoder, "bitrate=%u", bitrate);
+      budget = frame_budget (bitrate);
+    }
+    gst_harness_teardown (encoder);
+  }
+}
+GST_END_TEST;
+
+static guint64
+luma_error (const GstVideoInfo *info, GstBuffer *actual, GstBuffer *source)
+{
+  GstVideoFrame ours;
+  GstVideoFrame theirs;
+  guint64 error = 0;
+
+  fail_unless (gst_video_frame_map (&ours, info, actual, GST_MAP_READ));
+  fail_unless (gst_video_frame_map (&theirs, info, source, GST_MAP_READ));
+  for (int y = 0; y < info->height; y++) {
+    for (int x = 0; x < info->width; x++)
+      error += abs ((int) frame_sample (&ours, 0, x, y) -
+          (int) frame_sample (&theirs, 0, x, y));
+  }
+  gst_video_frame_unmap (&ours);
+  gst_video_frame_unmap (&theirs);
+  return error;
+}
+
+GST_START_TEST (test_quantizer_trades_size_for_error)
+{
+  const GstVideoInfo info = video_of ("I422_10LE", 128, 64, PROGRESSIVE);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (7);
+  g_autoptr (GstBuffer) frame = noise_frame (rand, &info);
+
+  for (int r = 0; r < N_ROUTES; r++) {
+    GstHarness *encoder = harness_new (
+        BACKEND, "%s rate-control=constant-quantizer", encoder_routes[r]);
+    GstHarness *codec = harness_new (BACKEND,
+        "%s rate-control=constant-quantizer ! vc2dec", encoder_routes[r]);
+    gsize last_size = G_MAXSIZE;
+    guint64 last_error = 0;
+
+    for (int quantizer = 0; quantizer <= 48; quantizer += 12) {
+      configure (encoder, "quantizer=%d", quantizer);
+      configure (codec, "quantizer=%d", quantizer);
+
+      g_autoptr (GstBuffer) decoded = pass_through (codec, &info, frame);
+      const gsize size = coded_size (encoder, &info, frame);
+      const guint64 error = luma_error (&info, decoded, frame);
+      fail_unless (size < last_size);
+      fail_unless (quantizer ? error > last_error : error == 0);
+      last_size = size;
+      last_error = error;
+    }
+    gst_harness_teardown (encoder);
+    gst_harness_teardown (codec);
+  }
+}
+GST_END_TEST;
+
+Suite *
+encoder_suite (void)
+{
+  TCase *tcase;
+  Suite *suite = suite_with_case ("encoder", &tcase);
+
+  add_test_on_each_backend (tcase, test_lossless_returns_the_source);
+  add_test_on_each_backend (tcase, test_any_slice_size);
+  add_test_on_each_backend (tcase, test_routes_and_threads_give_the_same_bytes);
+  add_test_on_each_tier (tcase, test_tiers_give_the_same_bytes);
+  add_gpu_test (tcase, test_cuda_memory_gives_the_same_bytes);
+  add_test_on_each_backend (tcase, test_cbr_stays_within_budget);
+  add_test_on_each_backend (tcase, test_cbr_spends_a_changing_budget);
+  add_test_on_each_backend (tcase, test_quantizer_trades_size_for_error);
+  return suite;
+}
