@@ -97,21 +97,37 @@ find_duration (GstVc2Parse *self, gboolean exact)
                      : GST_CLOCK_TIME_NONE;
 }
 
+/* In push mode the entry may be far behind, since the index has only what was
+ * played. But without inter pictures, every frame after it is a key frame. */
+static GstClockTime
+key_frame_before (const GstVc2Entry *entry, GstClockTime time)
+{
+  if (!entry->header || entry->header->sequence.profile == VC2_PROFILE_LONG_GOP)
+    return time;
+
+  const Vc2Ratio rate = entry->header->sequence.frame_rate;
+  const guint64 period = rate.denominator * GST_SECOND;
+  const guint64 frames =
+      gst_util_uint64_scale (time - entry->pts + 1, rate.numerator, period);
+  return MIN (time,
+      entry->pts + gst_util_uint64_scale (frames, period, rate.numerator));
+}
+
 static gboolean
-plan_seek (GstVc2Parse *self, GstEvent *seek, GstSeekFlags *flags,
-    GstVc2Destination *destination)
+plan_seek (GstVc2Parse *self, GstEvent *seek, GstVc2Destination *destination)
 {
   GstSegment *segment = &destination->segment;
   GstSeekType start_type;
   GstSeekType stop_type;
+  GstSeekFlags flags;
   GstFormat format;
   gdouble rate;
   gint64 start;
   gint64 stop;
 
   gst_event_parse_seek (
-      seek, &rate, &format, flags, &start_type, &start, &stop_type, &stop);
-  if (format != GST_FORMAT_TIME || *flags & GST_SEEK_FLAG_INSTANT_RATE_CHANGE ||
+      seek, &rate, &format, &flags, &start_type, &start, &stop_type, &stop);
+  if (format != GST_FORMAT_TIME || flags & GST_SEEK_FLAG_INSTANT_RATE_CHANGE ||
       (rate < 0 && GST_PAD_MODE (self->sinkpad) != GST_PAD_MODE_PULL))
     return FALSE;
 
@@ -121,7 +137,7 @@ plan_seek (GstVc2Parse *self, GstEvent *seek, GstSeekFlags *flags,
   if (rate < 0 || start_type == GST_SEEK_TYPE_END ||
       stop_type == GST_SEEK_TYPE_END)
     segment->duration = find_duration (self, TRUE);
-  if (!gst_segment_do_seek (segment, rate, format, *flags, start_type, start,
+  if (!gst_segment_do_seek (segment, rate, format, flags, start_type, start,
           stop_type, stop, NULL))
     return FALSE;
   if (rate < 0)
@@ -132,13 +148,14 @@ plan_seek (GstVc2Parse *self, GstEvent *seek, GstSeekFlags *flags,
   if (!self->index)
     return FALSE;
   destination->seqnum = gst_event_get_seqnum (seek);
+  destination->flushes = (flags & GST_SEEK_FLAG_FLUSH) != 0;
   destination->entry = gst_vc2_index_find (
       self->index, rate < 0 ? MAX (segment->stop, 1) - 1 : segment->position);
-  /* In push mode the entry may be far behind: the index has only what was
-   * played. */
-  if (rate > 0 && *flags & GST_SEEK_FLAG_KEY_UNIT &&
-      GST_PAD_MODE (self->sinkpad) == GST_PAD_MODE_PULL)
-    segment->start = segment->time = segment->position = destination->entry.pts;
+  if (rate > 0 && flags & GST_SEEK_FLAG_KEY_UNIT)
+    segment->start = segment->time = segment->position =
+        GST_PAD_MODE (self->sinkpad) == GST_PAD_MODE_PULL
+        ? destination->entry.pts
+        : key_frame_before (&destination->entry, segment->position);
   return TRUE;
 }
 
@@ -151,15 +168,14 @@ send_flush (GstVc2Parse *self, GstEvent *event, guint32 seqnum)
 }
 
 static gboolean
-seek_by_pulling (
-    GstVc2Parse *self, const GstVc2Destination *destination, GstSeekFlags flags)
+seek_by_pulling (GstVc2Parse *self, const GstVc2Destination *destination)
 {
-  if (flags & GST_SEEK_FLAG_FLUSH)
+  if (destination->flushes)
     send_flush (self, gst_event_new_flush_start (), destination->seqnum);
   gst_pad_pause_task (self->sinkpad);
 
   GST_PAD_STREAM_LOCK (self->sinkpad);
-  if (flags & GST_SEEK_FLAG_FLUSH)
+  if (destination->flushes)
     send_flush (self, gst_event_new_flush_stop (TRUE), destination->seqnum);
 
   const gboolean active = GST_PAD_MODE (self->sinkpad) == GST_PAD_MODE_PULL;
@@ -172,13 +188,13 @@ seek_by_pulling (
   return active;
 }
 
-/* Upstream goes to the entry, and the parser reads on to the wanted frame. */
+/* Upstream goes to the entry, and the parser reads on to the wanted frame.
+ * It is always flushed, since after a segment seek it has ended. */
 static gboolean
-seek_upstream (
-    GstVc2Parse *self, const GstVc2Destination *destination, GstSeekFlags flags)
+seek_upstream (GstVc2Parse *self, const GstVc2Destination *destination)
 {
   GstEvent *seek = gst_event_new_seek (1.0, GST_FORMAT_BYTES,
-      flags & GST_SEEK_FLAG_FLUSH, GST_SEEK_TYPE_SET,
+      GST_SEEK_FLAG_FLUSH, GST_SEEK_TYPE_SET,
       (gint64) destination->entry.offset, GST_SEEK_TYPE_NONE, -1);
 
   GST_OBJECT_LOCK (self);
@@ -187,6 +203,30 @@ seek_upstream (
   GST_OBJECT_UNLOCK (self);
   gst_event_set_seqnum (seek, destination->seqnum);
   return gst_pad_push_event (self->sinkpad, seek);
+}
+
+gboolean
+gst_vc2_parse_hides_event (GstVc2Parse *self, GstEvent *event)
+{
+  GST_OBJECT_LOCK (self);
+  const gboolean loops =
+      self->raw && self->segment.flags & GST_SEGMENT_FLAG_SEGMENT;
+  const gboolean flushes_quietly = self->awaits_destination &&
+      !self->destination.flushes &&
+      self->destination.seqnum == gst_event_get_seqnum (event);
+  GST_OBJECT_UNLOCK (self);
+
+  switch (GST_EVENT_TYPE (event)) {
+    case GST_EVENT_FLUSH_START:
+    case GST_EVENT_FLUSH_STOP:
+      return flushes_quietly;
+    case GST_EVENT_EOS:
+      if (loops)
+        end_segment (self, TRUE);
+      return loops;
+    default:
+      return FALSE;
+  }
 }
 
 static gboolean
@@ -203,18 +243,17 @@ gst_vc2_parse_src_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
   GstVc2Parse *self = GST_VC2_PARSE (parent);
   GstVc2Destination destination;
-  GstSeekFlags flags;
 
   if (GST_EVENT_TYPE (event) != GST_EVENT_SEEK || !is_raw (self))
     return gst_pad_event_default (pad, parent, event);
 
-  const gboolean planned = plan_seek (self, event, &flags, &destination);
+  const gboolean planned = plan_seek (self, event, &destination);
   gst_event_unref (event);
   if (!planned)
     return FALSE;
   return GST_PAD_MODE (self->sinkpad) == GST_PAD_MODE_PULL
-      ? seek_by_pulling (self, &destination, flags)
-      : seek_upstream (self, &destination, flags);
+      ? seek_by_pulling (self, &destination)
+      : seek_upstream (self, &destination);
 }
 
 gboolean

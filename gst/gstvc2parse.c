@@ -398,7 +398,10 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
       self->events = g_list_append (self->events, event);
       return TRUE;
   }
-  return gst_pad_event_default (pad, parent, event);
+  if (!gst_vc2_parse_hides_event (self, event))
+    return gst_pad_event_default (pad, parent, event);
+  gst_event_unref (event);
+  return TRUE;
 }
 
 static gboolean

@@ -18,6 +18,7 @@ typedef struct
   GstSegment segment;
   GstVc2Entry entry;
   guint32 seqnum;
+  gboolean flushes;
 } GstVc2Destination;
 
 struct _GstVc2Parse
@@ -67,6 +68,10 @@ void gst_vc2_parse_flush (GstVc2Parse *self);
 
 /* Sends what is waiting, and says why if the stream had no frame. */
 void gst_vc2_parse_end_stream (GstVc2Parse *self);
+
+/* In push mode, seeks are carried out by flushing upstream and letting it end.
+ * Returns TRUE if @event is a part of that which downstream must not see. */
+gboolean gst_vc2_parse_hides_event (GstVc2Parse *self, GstEvent *event);
 
 gboolean gst_vc2_parse_upstream_is_seekable (GstVc2Parse *self);
 void gst_vc2_parse_loop (gpointer data);
