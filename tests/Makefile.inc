@@ -32,6 +32,10 @@ tests_check_suites_CPPFLAGS = $(test_cppflags)
 tests_check_suites_LDADD = $(test_libs)
 tests_check_suites_SOURCES = \
 	gst/gstvc2formats.c \
+	tests/check/cuda-memory.c \
+	tests/check/decoder-caps.c \
+	tests/check/decoder-errors.c \
+	tests/check/decoder.c \
 	tests/check/encoder-element.c \
 	tests/check/encoder-peers.c \
 	tests/check/encoder.c \
@@ -45,9 +49,16 @@ tests_check_suites_SOURCES = \
 	tests/check/helpers-reference.h \
 	tests/check/helpers.c \
 	tests/check/main.c \
+	tests/check/parser.c \
+	tests/check/playback.c \
+	tests/check/player.c \
+	tests/check/player.h \
+	tests/check/seeking.c \
 	tests/check/stage-runner.c \
 	tests/check/stage-runner.h \
 	tests/check/stages.c \
+	tests/check/streams.c \
+	tests/check/streams.h \
 	tests/check/suites.h \
 	tests/check/tiers.c \
 	tests/check/tiers.h

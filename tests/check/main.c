@@ -13,6 +13,13 @@ static const struct
   { "helpers", helpers_suite },
   { "helpers-element", helpers_element_suite },
   { "stages", stages_suite },
+  { "decoder", decoder_suite },
+  { "decoder-caps", decoder_caps_suite },
+  { "decoder-errors", decoder_errors_suite },
+  { "cuda-memory", cuda_memory_suite },
+  { "parser", parser_suite },
+  { "seeking", seeking_suite },
+  { "playback", playback_suite },
 };
 
 static int skipped;
@@ -68,5 +75,8 @@ main (int argc, char **argv)
     srunner_free (runner);
   }
   g_print ("%d passed, %d failed, %d skipped\n", run - failed, failed, skipped);
-  return failed > 0 || run == 0;
+  /* gst_deinit () would wait for the pipelines of failed tests. */
+  if (failed > 0)
+    _Exit (EXIT_FAILURE);
+  return run == 0;
 }

@@ -9,6 +9,18 @@ Suite *encoder_suite (void);
 Suite *helpers_element_suite (void);
 Suite *helpers_suite (void);
 Suite *stages_suite (void);
+Suite *decoder_suite (void);
+Suite *decoder_caps_suite (void);
+Suite *decoder_errors_suite (void);
+Suite *cuda_memory_suite (void);
+Suite *parser_suite (void);
+Suite *seeking_suite (void);
+Suite *playback_suite (void);
+
+/* GStreamer's own waits for every task to end. Without a fork, that hangs once
+ * a failed test has left a pipeline running. */
+#undef GST_END_TEST
+#define GST_END_TEST END_TEST
 
 /* In a test that runs on each back end: "cpu" or "cuda". */
 #define BACKEND (__i__ ? "cuda" : "cpu")

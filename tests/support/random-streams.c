@@ -109,24 +109,29 @@ add_spikes (GRand *rand, RefBands *bands, int bits)
 }
 
 void
-stream_put_noise (Stream *stream, RefTransform transform,
+stream_put_noise_picture (Stream *stream, RefTransform transform,
     const StreamCoding *coding, int spike_bits)
 {
   const StreamFormat *format = &stream->format;
+  RefBands components[3];
 
-  for (int p = 0; p <= format->field_coding; p++) {
-    RefBands components[3];
+  for (int c = 0; c < 3; c++) {
+    RefArray noise = random_samples (stream->rand, format, c, PATTERN_NOISE);
 
-    for (int c = 0; c < 3; c++) {
-      RefArray noise = random_samples (stream->rand, format, c, PATTERN_NOISE);
-
-      components[c] =
-          ref_analyse (&noise, stream_format_bits (format, c), transform);
-      add_spikes (stream->rand, &components[c], spike_bits);
-      ref_array_clear (&noise);
-    }
-    stream_put_picture (stream, coding, components);
+    components[c] =
+        ref_analyse (&noise, stream_format_bits (format, c), transform);
+    add_spikes (stream->rand, &components[c], spike_bits);
+    ref_array_clear (&noise);
   }
+  stream_put_picture (stream, coding, components);
+}
+
+void
+stream_put_noise (Stream *stream, RefTransform transform,
+    const StreamCoding *coding, int spike_bits)
+{
+  for (int p = 0; p <= stream->format.field_coding; p++)
+    stream_put_noise_picture (stream, transform, coding, spike_bits);
 }
 
 void

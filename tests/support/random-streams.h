@@ -22,8 +22,12 @@ StreamFormat random_format (GRand *rand, int max_side);
 RefTransform random_transform (GRand *rand, const StreamFormat *format);
 StreamCoding random_coding (GRand *rand, const StreamFormat *format);
 
-/* Codes a frame of noise. A few coefficients, of any band but DC, are replaced
- * by values of up to @spike_bits. */
+/* Codes a picture of noise. A few coefficients, of any band but DC, are
+ * replaced by values of up to @spike_bits. */
+void stream_put_noise_picture (Stream *stream, RefTransform transform,
+    const StreamCoding *coding, int spike_bits);
+
+/* As many of those as make a frame. */
 void stream_put_noise (Stream *stream, RefTransform transform,
     const StreamCoding *coding, int spike_bits);
 

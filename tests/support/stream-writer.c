@@ -310,6 +310,8 @@ stream_put_picture (
 
   put_picture_unit (
       stream, coding, &kept->transform, slices, 0, step ? 0 : n_slices);
+  if (frame->n_pictures == 1)
+    frame->first_picture = stream->last_unit;
   for (int first = 0; step && first < n_slices; first += step)
     put_picture_unit (
         stream, coding, NULL, slices, first, MIN (step, n_slices - first));

@@ -41,6 +41,7 @@ typedef struct
 {
   StreamFormat format;
   gsize start, end; /* with the headers before it, and an end of sequence */
+  gsize first_picture;
   int n_pictures;
   RefBands pictures[2][3]; /* dequantised */
 } StreamFrame;

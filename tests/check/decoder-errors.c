@@ -1,0 +1,133 @@
+/* Bad input and a missing GPU post messages that name the cause. */
+#include "tests/check/streams.h"
+#include "tests/check/suites.h"
+
+static const StreamCoding plain_coding = { .slicing = {
+                                               .columns = 2, .rows = 2 } };
+
+static void
+assert_refused (const char *backend, GstBuffer *input, const char *words)
+{
+  for (int d = 0; d < N_DECODERS; d++) {
+    g_autoptr (GstHarness) harness =
+        parsing_harness_new (backend, decoders[d], "");
+
+    if (gst_harness_push (harness, gst_buffer_ref (input)) == GST_FLOW_OK)
+      gst_harness_push_event (harness, gst_event_new_eos ());
+    assert_posted (harness->element, GST_MESSAGE_ERROR, words);
+    assert_equals_int (gst_harness_buffers_received (harness), 0);
+  }
+  gst_buffer_unref (input);
+}
+
+GST_START_TEST (test_not_vc2)
+{
+  const char text[] = "The BBCD in this text does not make it a stream.";
+
+  assert_refused (
+      BACKEND, gst_buffer_new_memdup (text, sizeof text), "not a VC-2");
+}
+GST_END_TEST;
+
+GST_START_TEST (test_cut_short_in_the_first_picture)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 1);
+
+  assert_refused (
+      BACKEND, stream_buffer (stream, 0, stream->bytes->len / 2), "cut short");
+}
+GST_END_TEST;
+
+GST_START_TEST (test_cut_short_later_keeps_the_whole_frames)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 3);
+  const StreamFrame *last = stream_frame (stream, 2);
+
+  for (int d = 0; d < N_DECODERS; d++) {
+    g_autoptr (GstHarness) harness =
+        parsing_harness_new (BACKEND, decoders[d], "");
+
+    gst_harness_push (
+        harness, stream_buffer (stream, 0, (last->start + last->end) / 2));
+    gst_harness_push_event (harness, gst_event_new_eos ());
+    assert_pulls_frames (harness, stream, 0, 2);
+    assert_posted (harness->element, GST_MESSAGE_WARNING, "cut short");
+  }
+}
+GST_END_TEST;
+
+static GstBuffer *
+one_frame (int bits, int depth)
+{
+  g_autoptr (Stream) stream = stream_new (1);
+  StreamFormat format = small_format ();
+
+  format.luma_bits = bits;
+  stream_put_sequence_header (stream, &format);
+  stream_put_noise (stream, (RefTransform){ 5, 5, depth, 0 }, &plain_coding, 8);
+  return stream_buffer (stream, 0, stream->bytes->len);
+}
+
+GST_START_TEST (test_past_a_limit)
+{
+  assert_refused (BACKEND, one_frame (17, 1), "bit depth of 17");
+  assert_refused (BACKEND, one_frame (16, 6), "transform depth of 6");
+}
+GST_END_TEST;
+
+/* No machine has this device, so the tests run with a GPU and without. */
+static GstElement *
+pipeline_without_gpu (const char *backend, const char *element)
+{
+  return pipeline_new (backend,
+      "appsrc ! %s name=subject cuda-device-id=9999 ! fakesink", element);
+}
+
+static const char *const gpu_users[] = { "vc2dec", "vc2entropydec",
+  "vc2wavelet" };
+
+GST_START_TEST (test_cuda_without_a_gpu_is_an_error)
+{
+  GstElement *pipeline = pipeline_without_gpu ("cuda", gpu_users[__i__]);
+
+  assert_equals_int (gst_element_set_state (pipeline, GST_STATE_PAUSED),
+      GST_STATE_CHANGE_FAILURE);
+  assert_posted (pipeline, GST_MESSAGE_ERROR, "Cannot use the GPU: ");
+  pipeline_free (pipeline);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_auto_without_a_gpu_uses_the_cpu)
+{
+  GstElement *pipeline = pipeline_without_gpu ("auto", gpu_users[__i__]);
+  g_auto (GValue) active = G_VALUE_INIT;
+
+  fail_if (gst_element_set_state (pipeline, GST_STATE_PAUSED) ==
+      GST_STATE_CHANGE_FAILURE);
+  g_object_get_property (
+      G_OBJECT (child_named (pipeline, "subject")), "active-backend", &active);
+  assert_equals_string (
+      g_enum_get_value (g_type_class_peek (G_VALUE_TYPE (&active)),
+          g_value_get_enum (&active))
+          ->value_nick,
+      "cpu");
+  pipeline_free (pipeline);
+}
+GST_END_TEST;
+
+Suite *
+decoder_errors_suite (void)
+{
+  TCase *tcase;
+  Suite *suite = suite_with_case ("decoder-errors", &tcase);
+
+  add_test_on_each_backend (tcase, test_not_vc2);
+  add_test_on_each_backend (tcase, test_cut_short_in_the_first_picture);
+  add_test_on_each_backend (tcase, test_cut_short_later_keeps_the_whole_frames);
+  add_test_on_each_backend (tcase, test_past_a_limit);
+  tcase_add_loop_test (
+      tcase, test_cuda_without_a_gpu_is_an_error, 0, G_N_ELEMENTS (gpu_users));
+  tcase_add_loop_test (
+      tcase, test_auto_without_a_gpu_uses_the_cpu, 0, G_N_ELEMENTS (gpu_users));
+  return suite;
+}

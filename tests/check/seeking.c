@@ -1,0 +1,244 @@
+/* Duration, seeking and trick modes in a raw file with one sequence header. */
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "tests/check/player.h"
+#include "tests/check/suites.h"
+
+#define N_FRAMES 30
+#define AT(frame) ((frame) *FRAME_DURATION)
+#define NO_STOP GST_CLOCK_TIME_NONE
+
+/* A queue makes the parser work in push mode. */
+static const char *const routes[] = { "vc2parse ! vc2dec",
+  "vc2parse ! vc2entropydec ! vc2wavelet", "playbin", "playbin3",
+  "queue ! vc2parse ! vc2dec" };
+#define N_ROUTES ((int) G_N_ELEMENTS (routes))
+#define N_PULLING_ROUTES (N_ROUTES - 1)
+
+static Stream *stream;
+static const char *path;
+
+static void
+setup (void)
+{
+  stream = random_stream (small_format (), N_FRAMES);
+  path = temporary_file ("raw.vc2", stream->bytes->data, stream->bytes->len);
+}
+
+static void
+teardown (void)
+{
+  stream_free (stream);
+}
+
+/* Takes @sample. */
+static void
+assert_is_frame (GstSample *sample, int number)
+{
+  assert_equals_uint64 (sample_time (sample) / FRAME_DURATION, number);
+  assert_sample_decoded (sample, stream_frame (stream, number % N_FRAMES));
+  gst_sample_unref (sample);
+}
+
+static void
+assert_plays (Player *player, int first, int last)
+{
+  const int step = last < first ? -1 : 1;
+
+  for (int f = first; f != last + step; f += step)
+    assert_is_frame (player_next (player), f);
+}
+
+static GstClockTime
+duration_of (const Player *player)
+{
+  gint64 duration;
+
+  fail_unless (gst_element_query_duration (
+      player->pipeline, GST_FORMAT_TIME, &duration));
+  return duration;
+}
+
+GST_START_TEST (test_duration)
+{
+  g_autoptr (Player) player = player_new ("cpu", routes[__i__], path);
+
+  /* In push mode it is an estimate, until all has been seen. */
+  fail_unless (duration_of (player) > 0);
+  assert_plays (player, 0, N_FRAMES - 1);
+  assert_player_ends (player);
+  assert_equals_uint64 (duration_of (player), AT (N_FRAMES));
+}
+GST_END_TEST;
+
+GST_START_TEST (test_accurate_seeks)
+{
+  static const int targets[] = { 20, 7, N_FRAMES - 1, 0, 13 };
+
+  for (int r = 0; r < N_ROUTES; r++) {
+    g_autoptr (Player) player = player_new (BACKEND, routes[r], path);
+
+    for (size_t t = 0; t < G_N_ELEMENTS (targets); t++) {
+      player_seek (player, 1, GST_SEEK_FLAG_ACCURATE,
+          AT (targets[t]) + t * GST_MSECOND, NO_STOP);
+      assert_is_frame (player_shown (player), targets[t]);
+    }
+    player_seek (player, 1, GST_SEEK_FLAG_ACCURATE, AT (10), AT (15));
+    assert_plays (player, 10, 14);
+    assert_player_ends (player);
+
+    player_seek (player, 1, GST_SEEK_FLAG_ACCURATE, AT (25), NO_STOP);
+    assert_plays (player, 25, N_FRAMES - 1);
+    assert_player_ends (player);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_seek_past_the_end)
+{
+  g_autoptr (Player) player = player_new ("cpu", routes[__i__], path);
+
+  player_seek (player, 1, GST_SEEK_FLAG_ACCURATE, AT (2 * N_FRAMES), NO_STOP);
+  assert_player_ends (player);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_key_unit_seek_snaps_to_a_frame)
+{
+  g_autoptr (Player) player = player_new ("cpu", routes[__i__], path);
+
+  player_seek (player, 1, GST_SEEK_FLAG_KEY_UNIT, AT (9) + AT (1) / 4, NO_STOP);
+
+  GstSample *sample = player_shown (player);
+  assert_equals_uint64 (gst_sample_get_segment (sample)->time, AT (9));
+  assert_is_frame (sample, 9);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_segment_seek_loops)
+{
+  g_autoptr (Player) player = player_new ("cpu", routes[__i__], path);
+
+  player_seek (player, 1, GST_SEEK_FLAG_SEGMENT, AT (5), AT (12));
+  assert_plays (player, 5, 11);
+  pipeline_await (player->pipeline, GST_MESSAGE_SEGMENT_DONE);
+  fail_unless (gst_element_seek (player->pipeline, 1, GST_FORMAT_TIME, 0,
+      GST_SEEK_TYPE_SET, AT (2), GST_SEEK_TYPE_SET, AT (4)));
+
+  GstSample *sample = player_next (player);
+  assert_equals_uint64 (gst_sample_get_segment (sample)->base, AT (12 - 5));
+  assert_is_frame (sample, 2);
+  assert_plays (player, 3, 3);
+  assert_player_ends (player);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_stepping_then_playing_on)
+{
+  g_autoptr (Player) player = player_new ("cpu", routes[__i__], path);
+
+  assert_is_frame (player_shown (player), 0);
+  for (int f = 3; f <= 9; f += 3) {
+    fail_unless (gst_element_send_event (GST_ELEMENT (player->sink),
+        gst_event_new_step (GST_FORMAT_BUFFERS, 3, 1, TRUE, FALSE)));
+    pipeline_await (player->pipeline, GST_MESSAGE_STEP_DONE);
+    assert_is_frame (player_shown (player), f);
+  }
+  assert_plays (player, 9, N_FRAMES - 1);
+  assert_player_ends (player);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_reverse_play)
+{
+  for (int r = 0; r < N_PULLING_ROUTES; r++) {
+    g_autoptr (Player) player = player_new (BACKEND, routes[r], path);
+
+    player_seek (player, -1, GST_SEEK_FLAG_ACCURATE, 0, NO_STOP);
+    assert_plays (player, N_FRAMES - 1, 0);
+    assert_player_ends (player);
+
+    player_seek (player, -1, GST_SEEK_FLAG_ACCURATE, AT (4), AT (11));
+    assert_plays (player, 10, 4);
+    assert_player_ends (player);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_capture_is_recognised_and_seekable)
+{
+  g_autoptr (GByteArray) capture = g_byte_array_new ();
+  const StreamFrame *cut = stream_frame (stream, N_FRAMES - 3);
+  const gsize start = (cut->first_picture + cut->end) / 2;
+
+  g_byte_array_append (
+      capture, stream->bytes->data + start, stream->bytes->len - start);
+  g_byte_array_append (capture, stream->bytes->data, stream->bytes->len);
+
+  g_autoptr (Player) player = player_new ("cpu", routes[__i__],
+      temporary_file ("capture", capture->data, capture->len));
+  assert_plays (player, 0, N_FRAMES - 1);
+  assert_player_ends (player);
+  player_seek (player, 1, GST_SEEK_FLAG_ACCURATE, AT (6), NO_STOP);
+  assert_is_frame (player_shown (player), 6);
+}
+GST_END_TEST;
+
+/* The frames repeat, one every @spacing bytes. The padding between is holes. */
+static const char *
+write_sparse_file (int n_frames, gsize spacing)
+{
+  const char *sparse = temporary_path ("sparse.vc2");
+  const int file = open (sparse, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+  guint8 padding[13] = "BBCD\x30";
+
+  fail_unless (file >= 0);
+  for (int f = 0; f < n_frames; f++) {
+    const StreamFrame *frame = stream_frame (stream, f % N_FRAMES);
+    const gssize size = (gssize) (frame->end - frame->start);
+    const off_t offset = (off_t) (f * spacing);
+
+    GST_WRITE_UINT32_BE (padding + 5, spacing - size);
+    fail_unless (pwrite (file, stream->bytes->data + frame->start, size,
+                     offset) == size);
+    if (f + 1 < n_frames)
+      fail_unless (pwrite (file, padding, sizeof padding, offset + size) > 0);
+  }
+  fail_unless (close (file) == 0);
+  return sparse;
+}
+
+GST_START_TEST (test_seek_past_4_gib)
+{
+  const int n_frames = 140 * N_FRAMES;
+  const int target = n_frames - 5;
+  g_autoptr (Player) player =
+      player_new ("cpu", routes[0], write_sparse_file (n_frames, 1 << 20));
+
+  player_seek (player, 1, GST_SEEK_FLAG_ACCURATE, AT (target), NO_STOP);
+  assert_plays (player, target, n_frames - 1);
+  assert_player_ends (player);
+  assert_equals_uint64 (duration_of (player), AT (n_frames));
+}
+GST_END_TEST;
+
+Suite *
+seeking_suite (void)
+{
+  TCase *tcase;
+  Suite *suite = suite_with_case ("seeking", &tcase);
+
+  tcase_add_checked_fixture (tcase, setup, teardown);
+  tcase_add_loop_test (tcase, test_duration, 0, N_ROUTES);
+  add_test_on_each_backend (tcase, test_accurate_seeks);
+  tcase_add_loop_test (tcase, test_seek_past_the_end, 0, N_ROUTES);
+  tcase_add_loop_test (tcase, test_key_unit_seek_snaps_to_a_frame, 0, N_ROUTES);
+  tcase_add_loop_test (tcase, test_segment_seek_loops, 0, N_ROUTES);
+  tcase_add_loop_test (tcase, test_stepping_then_playing_on, 0, N_ROUTES);
+  add_test_on_each_backend (tcase, test_reverse_play);
+  tcase_add_loop_test (
+      tcase, test_capture_is_recognised_and_seekable, 0, N_ROUTES);
+  tcase_add_test (tcase, test_seek_past_4_gib);
+  return suite;
+}
