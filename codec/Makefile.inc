@@ -8,6 +8,19 @@ libcodec_la_SOURCES = \
 	codec/block-reader.h \
 	codec/decode.c \
 	codec/decode.h \
+	codec/dirac/arithmetic.c \
+	codec/dirac/arithmetic.h \
+	codec/dirac/decode.c \
+	codec/dirac/decode.h \
+	codec/dirac/header.c \
+	codec/dirac/header.h \
+	codec/dirac/motion-data.c \
+	codec/dirac/motion-data.h \
+	codec/dirac/prediction.h \
+	codec/dirac/references.c \
+	codec/dirac/references.h \
+	codec/dirac/subbands.c \
+	codec/dirac/subbands.h \
 	codec/encode-plan.c \
 	codec/encode.c \
 	codec/encode.h \

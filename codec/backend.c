@@ -1,9 +1,8 @@
 #include "codec/backend.h"
 
 void *
-vc2_lane_scratch (Vc2Lane *lane, Vc2ScratchUse use, size_t size)
+vc2_lane_reserve (Vc2Lane *lane, Vc2Scratch *scratch, size_t size)
 {
-  Vc2Scratch *scratch = &lane->scratch[use];
 
   if (size > scratch->size && !lane->error) {
     /* With room to spare, or sizes that creep up would allocate each time. */
@@ -14,6 +13,12 @@ vc2_lane_scratch (Vc2Lane *lane, Vc2ScratchUse use, size_t size)
     scratch->size = scratch->data ? size : 0;
   }
   return lane->error ? NULL : scratch->data;
+}
+
+void *
+vc2_lane_scratch (Vc2Lane *lane, Vc2ScratchUse use, size_t size)
+{
+  return vc2_lane_reserve (lane, &lane->scratch[use], size);
 }
 
 Vc2Image

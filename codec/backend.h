@@ -5,6 +5,7 @@
  * lane, and VC2_STAGE () skips whatever follows it. */
 #pragma once
 
+#include "codec/dirac/prediction.h"
 #include "codec/helpers.h"
 #include "codec/image.h"
 #include "codec/picture.h"
@@ -61,6 +62,10 @@ typedef struct
   void *(*alloc) (Vc2Lane *lane, size_t size);
   void (*release) (Vc2Lane *lane, void *memory);
 
+  /* Memory for the CPU to fill and for copy () to read, or NULL. Any later call
+   * or stage may use it again. */
+  void *(*host_memory) (Vc2Lane *lane, size_t size);
+
   /* Either side may be host or device memory. */
   void (*copy) (Vc2Lane *lane, uint8_t *to, size_t to_stride,
       const uint8_t *from, size_t from_stride, size_t row_bytes, int rows);
@@ -100,6 +105,12 @@ typedef struct
       Vc2Lane *lane, const Vc2Image *from, int radius, const Vc2Image *to);
   void (*reduce) (
       Vc2Lane *lane, const Vc2Image *from, const Vc2Reduction *reduction);
+
+  /* Dirac: motion compensation, and the other phases of a reference from its
+   * first. */
+  void (*predict) (
+      Vc2Lane *lane, const Vc2Prediction *prediction, const Vc2Image *to);
+  void (*upsample) (Vc2Lane *lane, const Vc2Reference *reference);
 } Vc2Backend;
 
 /* The uses of a lane's own memory, which is kept from picture to picture. */
@@ -145,6 +156,7 @@ struct Vc2Lane
   ((lane)->error ? (void) 0 : (lane)->backend->stage ((lane), __VA_ARGS__))
 
 /* Returns NULL on failure. Earlier contents are lost if it has to grow. */
+void *vc2_lane_reserve (Vc2Lane *lane, Vc2Scratch *scratch, size_t size);
 void *vc2_lane_scratch (Vc2Lane *lane, Vc2ScratchUse use, size_t size);
 
 /* A scratch image with the planes of @like. */

@@ -14,6 +14,7 @@ typedef struct
   bool wide;
   int missing_slices;
   int missing_pictures;
+  bool damaged; /* in some other way */
 } Vc2Outcome;
 
 /* @output is the whole frame, with its channels in coded order. */

@@ -1,5 +1,7 @@
 #include "codec/frame.h"
 
+#include "codec/dirac/header.h"
+
 /* How far the slices of a unit that does not give its size reach. */
 static size_t
 measure_slices (const Vc2Picture *picture, const Vc2Unit *unit,
@@ -34,6 +36,8 @@ static bool
 add_picture (Vc2Frame *frame, const Vc2Sequence *sequence, const Vc2Unit *unit,
     const uint8_t *data, size_t size, GError **error)
 {
+  const bool core_syntax = unit->kind == VC2_UNIT_CORE_PICTURE;
+
   if (sequence->width == 0)
     return vc2_fail (
         error, VC2_ERROR_DAMAGED, "A picture has no sequence header before it");
@@ -42,18 +46,18 @@ add_picture (Vc2Frame *frame, const Vc2Sequence *sequence, const Vc2Unit *unit,
   } else {
     Vc2Picture *first = &frame->pictures[0];
     first->size = MIN (first->size, (size_t) (data - first->data));
-    if (!vc2_sequence_equal (sequence, &frame->sequence))
+    if (!vc2_sequence_equal (sequence, &frame->sequence) ||
+        first->core_syntax != core_syntax)
       return vc2_fail (
           error, VC2_ERROR_DAMAGED, "The fields of a frame differ in format");
   }
 
   if (unit->kind != VC2_UNIT_FRAGMENT && unit->size)
     size = MIN (size, unit->size);
-  if (unit->kind == VC2_UNIT_CORE_PICTURE)
-    return vc2_fail (
-        error, VC2_ERROR_UNSUPPORTED, "Dirac core syntax is not supported");
+
   Vc2Picture *picture = &frame->pictures[frame->n_pictures];
-  if (!vc2_picture_read (picture, sequence, data, size, error))
+  if (!(core_syntax ? vc2_core_picture_read : vc2_picture_read) (
+          picture, sequence, data, size, error))
     return false;
   /* Or a few bytes could ask for a great deal of work. */
   if ((size_t) vc2_slice_count (&picture->slicing) >

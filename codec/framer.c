@@ -140,7 +140,12 @@ take_picture (Vc2Framer *framer, const uint8_t *data, size_t size)
   Vc2Span *span = &framer->span;
   Vc2Picture picture;
 
-  if (has_all_pictures (framer) || (span->n_pictures == 1 && number % 2 == 0))
+  /* A long GOP reorders its fields one by one. */
+  const bool reordered =
+      framer->header.sequence.profile == VC2_PROFILE_LONG_GOP;
+  if (has_all_pictures (framer) ||
+      (span->n_pictures == 1 &&
+          (reordered ? number != span->picture_number + 1 : number % 2 == 0)))
     return false;
   framer->newest_picture = framer->position;
   if (span->n_pictures++ == 0) {

@@ -14,6 +14,7 @@ typedef struct
   size_t size;         /* to the end of the last unit, or beyond */
   size_t header_size;
   int code;
+  bool core_syntax; /* then it has no slices: see codec/dirac/ */
   uint32_t number;
   Vc2Transform transform;
   Vc2Slicing slicing;

@@ -14,6 +14,7 @@ enum
   VC2_CODE_SEQUENCE_HEADER = 0x00,
   VC2_CODE_END_OF_SEQUENCE = 0x10,
   VC2_CODE_HIGH_QUALITY_PICTURE = 0xe8,
+  VC2_CODE_REFERENCE_BIT = 0x04, /* of a core-syntax picture */
 };
 
 typedef enum

@@ -13,19 +13,22 @@ libcpu_la_SOURCES = \
 	cpu/lifter.c \
 	cpu/lifter.h \
 	cpu/pack.c \
+	cpu/predict.c \
 	cpu/reduce.c \
 	cpu/resample.c \
 	cpu/slice-cache.c \
 	cpu/slice-cache.h \
 	cpu/synthesise.c \
 	cpu/unpack.c \
-	cpu/unpack.h
+	cpu/unpack.h \
+	cpu/upsample.c
 
 # The kernels are built once for each instruction set. They need -O3.
 kernel_flags = $(AM_CFLAGS) -fopenmp-simd 
 kernel_sources = \
 	cpu/kernels/helpers.c \
 	cpu/kernels/pack.c \
+	cpu/kernels/predict.c \
 	cpu/kernels/remap.c \
 	cpu/kernels/tier.c \
 	cpu/kernels/tier.h \

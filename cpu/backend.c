@@ -40,6 +40,12 @@ release (Vc2Lane *lane, void *memory)
   free (memory);
 }
 
+static void *
+host_memory (Vc2Lane *lane, size_t size)
+{
+  return vc2_lane_scratch (lane, VC2_SCRATCH_STREAM, size);
+}
+
 static void
 copy (Vc2Lane *lane, uint8_t *to, size_t to_stride, const uint8_t *from,
     size_t from_stride, size_t row_bytes, int rows)
@@ -58,6 +64,7 @@ static const Vc2Backend stages = {
   .wait = do_nothing,
   .alloc = alloc,
   .release = release,
+  .host_memory = host_memory,
   .copy = copy,
   .unpack = vc2_cpu_unpack,
   .synthesise = vc2_cpu_synthesise,
@@ -69,6 +76,8 @@ static const Vc2Backend stages = {
   .remap = vc2_cpu_remap,
   .blur = vc2_cpu_blur,
   .reduce = vc2_cpu_reduce,
+  .predict = vc2_cpu_predict,
+  .upsample = vc2_cpu_upsample,
 };
 
 #ifdef __x86_64__

@@ -44,6 +44,26 @@ typedef struct
   Vc2Rectangle areas[VC2_MAX_BANDS];
 } Vc2SliceBands;
 
+/* Where an area lies in a reference: in the four phases around it. */
+typedef struct
+{
+  const uint8_t *corners[4];
+  int right, down;
+} Vc2Patch;
+
+/* Blocks with the same motion. With no patches, @lines[0] has their value. */
+typedef struct
+{
+  uint32_t *const *sums;
+  int x, width, height;
+  const uint32_t *row_weights, *column_weights;
+  int n_patches;
+  Vc2Patch patches[2];
+  ptrdiff_t stride;
+  int32_t *lines[2];
+  int offset, weights[2], weight_bits;
+} Vc2Run;
+
 typedef struct
 {
   /* @to[i] = @from[i] lifted by @window[...][i]. @to may be @from. */
@@ -103,6 +123,15 @@ typedef struct
   /* Folds @count samples into @totals, which repeat every @period. */
   void (*fold) (uint64_t *totals, int period, Vc2Fold fold, const uint8_t *row,
       int sample_size, int shift, int count);
+
+  /* The samples half of @tap_step bytes on from those at @before. */
+  void (*half_pel) (uint8_t *to, const uint8_t *before, ptrdiff_t tap_step,
+      int sample_size, int depth, int count);
+  void (*add_run) (const Vc2Run *run, int sample_size);
+
+  /* @residual may be NULL. */
+  void (*compensate) (uint8_t *to, const uint32_t *sums,
+      const int32_t *residual, int sample_size, int depth, int count);
 } Vc2Kernels;
 
 void vc2_kernels_init_portable (Vc2Kernels *kernels);

@@ -5,6 +5,7 @@ cuda_sources = \
 	cuda/measure.cu \
 	cuda/pack.cu \
 	cuda/predict-dc.cu \
+	cuda/predict.cu \
 	cuda/reduce.cu \
 	cuda/remap.cu \
 	cuda/shrink.cu \

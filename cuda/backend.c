@@ -178,6 +178,7 @@ const Vc2Backend vc2_cuda_backend = {
   .wait = wait_for_lane,
   .alloc = alloc,
   .release = release,
+  .host_memory = vc2_cuda_lane_pinned,
   .copy = copy,
   .unpack = unpack,
   .synthesise = vc2_cuda_synthesise,
@@ -189,4 +190,6 @@ const Vc2Backend vc2_cuda_backend = {
   .remap = vc2_cuda_remap,
   .blur = vc2_cuda_blur,
   .reduce = vc2_cuda_reduce,
+  .predict = vc2_cuda_predict,
+  .upsample = vc2_cuda_upsample,
 };

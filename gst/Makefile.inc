@@ -34,6 +34,8 @@ libelements_la_SOURCES = \
 	gst/gstvc2parse-seek.c \
 	gst/gstvc2parse.c \
 	gst/gstvc2parse.h \
+	gst/gstvc2reorder.c \
+	gst/gstvc2reorder.h \
 	gst/gstvc2stage.c \
 	gst/gstvc2stage.h \
 	gst/gstvc2timeline.c \

@@ -8,9 +8,10 @@
  * autovideosink
  * ]|
  */
-#include "codec/target.h"
+#include "codec/dirac/decode.h"
 #include "gst/gstvc2decoding.h"
 #include "gst/gstvc2memory.h"
+#include "gst/gstvc2reorder.h"
 
 #define GST_TYPE_VC2_DEC (gst_vc2_dec_get_type ())
 G_DECLARE_FINAL_TYPE (GstVc2Dec, gst_vc2_dec, GST, VC2_DEC, GstVideoDecoder)
@@ -28,6 +29,11 @@ struct _GstVc2Dec
   gint discard;
   GstVideoInfo info;
   gint delay, held;
+
+  /* Dirac */
+  Vc2References *references;
+  GstVc2Reorder reorder;
+  guint32 entry_number; /* of the first picture after a start or a flush */
 };
 
 G_DEFINE_TYPE (GstVc2Dec, gst_vc2_dec, GST_TYPE_VIDEO_DECODER)
@@ -41,15 +47,16 @@ enum
   PROP_DISCARD_LEVELS = GST_VC2_DEVICE_PROP_NEXT,
 };
 
-static GstStaticPadTemplate sink_template =
-    GST_STATIC_PAD_TEMPLATE ("sink", GST_PAD_SINK, GST_PAD_ALWAYS,
-        GST_STATIC_CAPS (GST_VC2_STREAM_CAPS (GST_VC2_INTRA_PROFILES)));
+static GstStaticPadTemplate sink_template = GST_STATIC_PAD_TEMPLATE ("sink",
+    GST_PAD_SINK, GST_PAD_ALWAYS,
+    GST_STATIC_CAPS (GST_VC2_STREAM_CAPS (GST_VC2_INTRA_PROFILES ", main")));
 
 typedef struct
 {
   GstVideoCodecFrame *frame;
   GstVc2CodedFrame input;
   GstVc2MappedFrame output;
+  Vc2Bookings bookings;
   gint discard;
 } Job;
 
@@ -60,8 +67,12 @@ run (Vc2Lane *lane, gpointer data)
   const Vc2Image image = vc2_image_mapped (job->output.image,
       gst_vc2_coded_order (&job->output.frame.info), VC2_COMPONENTS);
 
-  vc2_decode_frame (
-      lane, &job->input.frame, job->discard, &image, &job->input.outcome);
+  if (job->input.frame.pictures[0].core_syntax)
+    vc2_core_decode_frame (lane, &job->input.frame, &job->bookings,
+        job->discard, &image, &job->input.outcome);
+  else
+    vc2_decode_frame (
+        lane, &job->input.frame, job->discard, &image, &job->input.outcome);
 }
 
 /* Frees @job, and returns its frame. */
@@ -70,23 +81,93 @@ close_job (Job *job)
 {
   GstVideoCodecFrame *frame = job->frame;
 
+  vc2_bookings_release (&job->bookings);
   gst_vc2_frame_unmap (&job->output);
   gst_vc2_coded_frame_close (&job->input);
   g_free (job);
   return frame;
 }
 
-static GstFlowReturn
-output_job (GstVc2Dec *self, Job *job)
+static gboolean
+is_reordered (const GstVc2Dec *self)
 {
-  gst_vc2_buffer_describe (
-      job->frame->output_buffer, &job->input.frame.sequence);
-  gst_vc2_buffer_shrink_crop (job->frame->output_buffer, job->discard);
-  if (gst_vc2_coded_frame_report (&job->input, &self->decoding, self))
-    GST_VIDEO_CODEC_FRAME_FLAG_SET (
-        job->frame, GST_VIDEO_CODEC_FRAME_FLAG_CORRUPTED);
-  return gst_video_decoder_finish_frame (
-      GST_VIDEO_DECODER (self), close_job (job));
+  return self->sequence.profile == VC2_PROFILE_LONG_GOP;
+}
+
+/* A frame with no picture was too late. */
+static GstFlowReturn
+output_frame (GstVc2Dec *self, GstVideoCodecFrame *frame, GstFlowReturn flow)
+{
+  GstVideoDecoder *decoder = GST_VIDEO_DECODER (self);
+
+  if (flow == GST_FLOW_OK)
+    return frame->output_buffer
+        ? gst_video_decoder_finish_frame (decoder, frame)
+        : gst_video_decoder_drop_frame (decoder, frame);
+  gst_video_decoder_release_frame (decoder, frame);
+  return flow;
+}
+
+/* Leaves both fields in the first of @parts, and releases the second. */
+static GstFlowReturn
+join_fields (GstVc2Dec *self, const GstVc2Decoded *parts, GstFlowReturn flow)
+{
+  GstVideoCodecFrame *frame = parts[0].frame;
+  GError *error = NULL;
+
+  if (!parts[1].frame->output_buffer)
+    gst_clear_buffer (&frame->output_buffer);
+  if (flow == GST_FLOW_OK && frame->output_buffer &&
+      !gst_vc2_reorder_weave (
+          parts, &self->sequence, &self->info, &self->device, &error))
+    flow = gst_vc2_post_error (self, error);
+  frame->duration = gst_vc2_frames_to_time (1, &self->info);
+  frame->flags |= parts[1].frame->flags & GST_VIDEO_CODEC_FRAME_FLAG_CORRUPTED;
+  gst_video_decoder_release_frame (GST_VIDEO_DECODER (self), parts[1].frame);
+  return flow;
+}
+
+static GstFlowReturn
+output_reordered (GstVc2Dec *self, gboolean all, GstFlowReturn flow)
+{
+  GstVc2Decoded parts[2];
+
+  for (guint count; (count = gst_vc2_reorder_pop (
+                         &self->reorder, &self->sequence, all, parts));) {
+    if (count == 2)
+      flow = join_fields (self, parts, flow);
+    else if (parts[0].n_pictures <
+        vc2_sequence_pictures_per_frame (&self->sequence))
+      GST_VIDEO_CODEC_FRAME_FLAG_SET (
+          parts[0].frame, GST_VIDEO_CODEC_FRAME_FLAG_CORRUPTED);
+    flow = output_frame (self, parts[0].frame, flow);
+  }
+  return flow;
+}
+
+static GstFlowReturn
+output_job (GstVc2Dec *self, Job *job, GstFlowReturn flow)
+{
+  const Vc2Picture *picture = &job->input.frame.pictures[0];
+  const GstVc2Decoded decoded = { job->frame, picture->number,
+    job->input.frame.n_pictures };
+  GstBuffer *buffer = job->frame->output_buffer;
+  if (buffer && flow == GST_FLOW_OK) {
+    gst_vc2_buffer_describe (buffer, &job->input.frame.sequence);
+    gst_vc2_buffer_shrink_crop (buffer, job->discard);
+    if (gst_vc2_coded_frame_report (&job->input, &self->decoding, self))
+      GST_VIDEO_CODEC_FRAME_FLAG_SET (
+          job->frame, GST_VIDEO_CODEC_FRAME_FLAG_CORRUPTED);
+  }
+  if (!is_reordered (self))
+    return output_frame (self, close_job (job), flow);
+
+  if (!vc2_unit_references (picture->code) &&
+      gst_vc2_reorder_restarts (&self->reorder, decoded.number))
+    flow = output_reordered (self, TRUE, flow);
+  close_job (job);
+  gst_vc2_reorder_push (&self->reorder, decoded);
+  return output_reordered (self, FALSE, flow);
 }
 
 /* Finishes jobs until at most @keep are in flight. Their frames are put out
@@ -101,12 +182,7 @@ collect (GstVc2Dec *self, gint keep, GstFlowReturn flow)
     if (error && flow == GST_FLOW_OK)
       flow = gst_vc2_post_error (self, g_steal_pointer (&error));
     g_clear_error (&error);
-
-    if (flow == GST_FLOW_OK)
-      flow = output_job (self, job);
-    else
-      gst_video_decoder_release_frame (
-          GST_VIDEO_DECODER (self), close_job (job));
+    flow = output_job (self, job, flow);
   }
   return flow;
 }
@@ -114,7 +190,9 @@ collect (GstVc2Dec *self, gint keep, GstFlowReturn flow)
 static GstFlowReturn
 drain (GstVideoDecoder *decoder)
 {
-  return collect (GST_VC2_DEC (decoder), 0, GST_FLOW_OK);
+  GstVc2Dec *self = GST_VC2_DEC (decoder);
+
+  return output_reordered (self, TRUE, collect (self, 0, GST_FLOW_OK));
 }
 
 static gboolean
@@ -122,8 +200,10 @@ flush (GstVideoDecoder *decoder)
 {
   GstVc2Dec *self = GST_VC2_DEC (decoder);
 
-  if (self->device.engine)
-    collect (self, 0, GST_FLOW_FLUSHING);
+  if (self->device.engine) {
+    output_reordered (self, TRUE, collect (self, 0, GST_FLOW_FLUSHING));
+    vc2_references_forget (self->references);
+  }
   self->held = 0;
   return TRUE;
 }
@@ -152,7 +232,8 @@ decide_allocation (GstVideoDecoder *decoder, GstQuery *query)
 {
   GstVc2Dec *self = GST_VC2_DEC (decoder);
 
-  return gst_vc2_decide_allocation (&self->device, query, self->delay + 1);
+  return gst_vc2_decide_allocation (&self->device, query,
+      self->delay + 1 + (is_reordered (self) ? GST_VC2_MAX_REORDERED : 0));
 }
 
 static GstFlowReturn
@@ -161,20 +242,29 @@ set_output (GstVc2Dec *self, const Vc2Sequence *sequence, gint discard)
   GstVideoDecoder *decoder = GST_VIDEO_DECODER (self);
   GstVideoInfo *info = &self->info;
 
-  if (discard == self->discard &&
-      vc2_sequence_equal (sequence, &self->sequence) &&
+  const gboolean same_sequence = vc2_sequence_equal (sequence, &self->sequence);
+
+  if (same_sequence && discard == self->discard &&
       !gst_pad_needs_reconfigure (decoder->srcpad))
     return GST_FLOW_OK;
 
-  const GstFlowReturn flow = drain (decoder);
-  if (flow != GST_FLOW_OK)
+  /* Frames that wait for earlier ones have the old size, so that stays for now.
+   */
+  const GstFlowReturn flow =
+      same_sequence ? collect (self, 0, GST_FLOW_OK) : drain (decoder);
+  if (flow != GST_FLOW_OK || self->reorder.count > 0)
     return flow;
+  if (!same_sequence)
+    vc2_references_forget (self->references);
+  self->sequence = *sequence;
+  self->discard = discard;
 
   /* The work in flight is as large as the whole picture, whatever comes out. */
   gst_vc2_sequence_to_info (sequence, 0, info);
   self->delay =
       gst_vc2_device_delay (&self->device, decoder->sinkpad, info->size);
-  const GstClockTime latency = gst_vc2_frames_to_time (self->delay, info);
+  const GstClockTime latency =
+      gst_vc2_frames_to_time (self->delay + is_reordered (self), info);
   gst_video_decoder_set_latency (decoder, latency, latency);
 
   gst_vc2_sequence_to_info (sequence, discard, info);
@@ -184,28 +274,53 @@ set_output (GstVc2Dec *self, const Vc2Sequence *sequence, gint discard)
   state->info = *info;
   gst_video_codec_state_unref (state);
 
-  if (!gst_video_decoder_negotiate (decoder))
-    return GST_PAD_IS_FLUSHING (decoder->srcpad) ? GST_FLOW_FLUSHING
-                                                 : GST_FLOW_NOT_NEGOTIATED;
-  self->sequence = *sequence;
-  self->discard = discard;
-  return GST_FLOW_OK;
+  if (gst_video_decoder_negotiate (decoder))
+    return GST_FLOW_OK;
+  return GST_PAD_IS_FLUSHING (decoder->srcpad) ? GST_FLOW_FLUSHING
+                                               : GST_FLOW_NOT_NEGOTIATED;
 }
 
 static GstFlowReturn
 allocate (GstVc2Dec *self, Job *job)
 {
-  GstFlowReturn flow =
-      set_output (self, &job->input.frame.sequence, job->discard);
+  const GstFlowReturn flow = gst_video_decoder_allocate_output_frame (
+      GST_VIDEO_DECODER (self), job->frame);
   GError *error = NULL;
 
-  if (flow == GST_FLOW_OK)
-    flow = gst_video_decoder_allocate_output_frame (
-        GST_VIDEO_DECODER (self), job->frame);
+  job->discard = self->discard;
   if (flow == GST_FLOW_OK)
     gst_vc2_frame_map (&job->output, &self->device, &self->info,
         job->frame->output_buffer, GST_MAP_WRITE, &error);
   return error ? gst_vc2_post_error (self, error) : flow;
+}
+
+static gboolean
+book_references (GstVc2Dec *self, Job *job)
+{
+  const Vc2Frame *frame = &job->input.frame;
+  GError *error = NULL;
+
+  if (!frame->pictures[0].core_syntax ||
+      vc2_core_frame_book (&job->bookings, self->references, frame, &error)) {
+    self->entry_number =
+        self->held ? self->entry_number : frame->pictures[0].number;
+    return TRUE;
+  }
+
+  /* It is no fault to enter an open GOP, and to lose what is shown before. */
+  if ((guint32) (self->entry_number - frame->pictures[0].number) <=
+      GST_VC2_MAX_REORDERED)
+    g_error_free (error);
+  else
+    gst_vc2_post_warning (self, error);
+  return FALSE;
+}
+
+static gboolean
+is_dispensable (const Vc2Frame *frame)
+{
+  return !frame->pictures[0].core_syntax ||
+      !vc2_core_frame_is_reference (frame);
 }
 
 static GstFlowReturn
@@ -216,19 +331,19 @@ handle_frame (GstVideoDecoder *decoder, GstVideoCodecFrame *frame)
   GstFlowReturn flow;
 
   gst_vc2_sync_values (self, &decoder->input_segment, frame->pts);
+  if (GST_BUFFER_FLAG_IS_SET (frame->input_buffer, GST_BUFFER_FLAG_DECODE_ONLY))
+    GST_VIDEO_CODEC_FRAME_SET_DECODE_ONLY (frame);
   job->frame = frame;
-  job->discard = (gint) g_atomic_int_get (&self->discard_levels);
-  if (!gst_vc2_coded_frame_open (
-          &job->input, &self->decoding, self, frame->input_buffer, &flow)) {
-    gst_video_decoder_release_frame (decoder, close_job (job));
-    return flow;
-  }
-  if (gst_video_decoder_get_max_decode_time (decoder, frame) < 0) {
-    flow = drain (decoder);
-    gst_video_decoder_drop_frame (decoder, close_job (job));
-    return flow;
-  }
-  if ((flow = allocate (self, job)) != GST_FLOW_OK) {
+
+  const gboolean ready = gst_vc2_coded_frame_open (&job->input, &self->decoding,
+                             self, frame->input_buffer, &flow) &&
+      (flow = set_output (self, &job->input.frame.sequence,
+           (gint) g_atomic_int_get (&self->discard_levels))) == GST_FLOW_OK;
+  if (ready && gst_video_decoder_get_max_decode_time (decoder, frame) < 0 &&
+      is_dispensable (&job->input.frame))
+    return output_job (self, job, collect (self, 0, GST_FLOW_OK));
+  if (!ready || (flow = allocate (self, job)) != GST_FLOW_OK ||
+      !book_references (self, job)) {
     gst_video_decoder_release_frame (decoder, close_job (job));
     return flow;
   }
@@ -245,7 +360,7 @@ set_format (GstVideoDecoder *decoder, GstVideoCodecState *state)
 {
   GstVc2Dec *self = GST_VC2_DEC (decoder);
 
-  drain (decoder);
+  collect (self, 0, GST_FLOW_OK);
   g_clear_pointer (&self->input_state, gst_video_codec_state_unref);
   self->input_state = gst_video_codec_state_ref (state);
   return TRUE;
@@ -256,7 +371,7 @@ static void
 drain_now (GstVideoDecoder *decoder)
 {
   GST_VIDEO_DECODER_STREAM_LOCK (decoder);
-  drain (decoder);
+  collect (GST_VC2_DEC (decoder), 0, GST_FLOW_OK);
   GST_VIDEO_DECODER_STREAM_UNLOCK (decoder);
 }
 
@@ -303,7 +418,10 @@ start (GstVideoDecoder *decoder)
 
   self->decoding = (GstVc2Decoding){ 0 };
   self->sequence = (Vc2Sequence){ 0 };
-  return gst_vc2_device_start (&self->device);
+  if (!gst_vc2_device_start (&self->device))
+    return FALSE;
+  self->references = vc2_references_new ();
+  return TRUE;
 }
 
 static gboolean
@@ -312,6 +430,9 @@ stop (GstVideoDecoder *decoder)
   GstVc2Dec *self = GST_VC2_DEC (decoder);
 
   flush (decoder);
+  if (self->references)
+    vc2_engine_run (self->device.engine, vc2_references_free,
+        g_steal_pointer (&self->references), NULL);
   g_clear_pointer (&self->input_state, gst_video_codec_state_unref);
   gst_vc2_device_stop (&self->device);
   return TRUE;

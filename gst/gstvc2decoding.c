@@ -48,6 +48,10 @@ gst_vc2_coded_frame_report (
     vc2_fail (&damage, VC2_ERROR_DAMAGED,
         "Picture %u is damaged or cut short: %d slices are lost", number,
         outcome->missing_slices);
+  else if (outcome->damaged)
+    vc2_fail (&damage, VC2_ERROR_DAMAGED,
+        "Picture %u, or one that it refers to, is damaged or cut short",
+        number);
   else
     return FALSE;
   gst_vc2_post_warning (element, damage);

@@ -8,6 +8,7 @@
  * vc2wavelet ! fakesink
  * ]|
  */
+#include "codec/dirac/decode.h"
 #include "gst/gstvc2coefficients.h"
 #include "gst/gstvc2decoding.h"
 #include "gst/gstvc2stage.h"
@@ -102,8 +103,13 @@ allocate (GstVc2EntropyDec *self, Job *job)
     vc2_frame_picture (frame, 1)->transform };
   GError *error = NULL;
 
-  job->output = gst_vc2_coefficients_new (&job->coefficients, &self->pool,
-      &stage->device, self->on_device, &frame->sequence, transforms, &error);
+  if (vc2_unit_references (vc2_frame_picture (frame, 0)->code |
+          vc2_frame_picture (frame, 1)->code))
+    vc2_fail (&error, VC2_ERROR_UNSUPPORTED,
+        "This stream has inter pictures, which only vc2dec decodes");
+  else
+    job->output = gst_vc2_coefficients_new (&job->coefficients, &self->pool,
+        &stage->device, self->on_device, &frame->sequence, transforms, &error);
   return error ? gst_vc2_post_error (self, error) : GST_FLOW_OK;
 }
 
@@ -128,9 +134,10 @@ static void
 run (Vc2Lane *lane, gpointer data)
 {
   Job *job = data;
+  const Vc2Frame *frame = &job->input.frame;
 
-  vc2_unpack_frame (
-      lane, &job->input.frame, job->coefficients.pictures, &job->input.outcome);
+  (frame->pictures[0].core_syntax ? vc2_core_unpack_frame : vc2_unpack_frame) (
+      lane, frame, job->coefficients.pictures, &job->input.outcome);
 }
 
 static void

@@ -36,7 +36,8 @@ G_BEGIN_DECLS
   "video/x-dirac, parsed = (boolean) true, profile = (string) { " profiles \
   " }, " GST_VC2_SIZES
 
-#define GST_VC2_INTRA_PROFILES "vc2-high-quality, vc2-low-delay"
+#define GST_VC2_INTRA_PROFILES \
+  "vc2-high-quality, vc2-low-delay, vc2-simple, vc2-main"
 
 /* The video that @sequence decodes to, 2^@discard times smaller. */
 void gst_vc2_sequence_to_info (

@@ -334,7 +334,7 @@ handle_segment (GstVc2Parse *self, GstEvent *event)
     gst_event_unref (event);
   } else {
     self->timeline.origin = self->timeline.end = segment->start;
-    self->timeline.frames = 0;
+    self->timeline.fields = 0;
     self->run_end = GST_CLOCK_TIME_NONE;
     self->events = g_list_append (self->events, event);
   }

@@ -1,24 +1,24 @@
 #include "gst/gstvc2timeline.h"
 
-/* A picture further than this from its place in coded order has not been
+/* A picture more fields than this from its place in coded order has not been
  * reordered: the numbers have jumped. */
-#define MAX_REORDERING 64
+#define MAX_REORDERING 128
 
 static GstClockTimeDiff
-time_of (const GstVc2Timeline *timeline, gint64 frames)
+time_of (const GstVc2Timeline *timeline, gint64 fields)
 {
-  const GstClockTimeDiff time =
-      (GstClockTimeDiff) gst_util_uint64_scale (ABS (frames),
-          timeline->rate.denominator * GST_SECOND, timeline->rate.numerator);
+  const GstClockTimeDiff time = (GstClockTimeDiff) gst_util_uint64_scale (
+      ABS (fields), timeline->rate.denominator * (GST_SECOND / 2),
+      timeline->rate.numerator);
 
-  return frames < 0 ? -time : time;
+  return fields < 0 ? -time : time;
 }
 
 static void
 start_counting (GstVc2Timeline *timeline, GstClockTime origin)
 {
   timeline->origin = origin;
-  timeline->frames = 0;
+  timeline->fields = 0;
 }
 
 static GstClockTime
@@ -28,7 +28,7 @@ time_by_number (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
   const gint32 pictures =
       (gint32) (span->picture_number - timeline->anchor_number);
   const GstClockTimeDiff time = (GstClockTimeDiff) timeline->anchor_time +
-      time_of (timeline, pictures / vc2_sequence_pictures_per_frame (sequence));
+      time_of (timeline, (gint64) pictures * (sequence->field_coding ? 1 : 2));
 
   if (timeline->anchored &&
       ABS (GST_CLOCK_DIFF (in_coded_order, time)) <=
@@ -58,12 +58,14 @@ gst_vc2_timeline_stamp (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
     start_counting (timeline, has_pts ? times->pts : times->dts);
 
   const GstClockTime now =
-      timeline->origin + time_of (timeline, (gint64) timeline->frames);
+      timeline->origin + time_of (timeline, (gint64) timeline->fields);
+  timeline->fields +=
+      reordered && sequence->field_coding ? span->n_pictures : 2;
   const GstClockTime next =
-      timeline->origin + time_of (timeline, (gint64) ++timeline->frames);
-  /* Of the pictures that come before those shown earlier, there is one at a
-   * time. */
-  const GstClockTime early = now - MIN (now, next - now);
+      timeline->origin + time_of (timeline, (gint64) timeline->fields);
+  /* One frame at a time is decoded ahead of those shown before it. */
+  const GstClockTime early =
+      now - MIN (now, (GstClockTime) time_of (timeline, 2));
 
   timeline->anchored &= !has_pts;
   times->pts = reordered ? time_by_number (timeline, sequence, span, now) : now;

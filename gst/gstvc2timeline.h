@@ -18,9 +18,9 @@ typedef struct
 /* It starts as zeros. */
 typedef struct
 {
-  /* The next frame in coded order is this many after @origin. */
+  /* The next frame in coded order is this many fields after @origin. */
   GstClockTime origin;
-  guint64 frames;
+  guint64 fields;
   Vc2Ratio rate;
 
   /* Reordered pictures are shown by number, from one whose time is known. */

@@ -6,6 +6,7 @@ VC2_TIERED (vc2_kernels_init) (Vc2Kernels *kernels)
   VC2_TIERED (vc2_kernels_init_wavelet) (kernels);
   VC2_TIERED (vc2_kernels_init_unpack) (kernels);
   VC2_TIERED (vc2_kernels_init_pack) (kernels);
+  VC2_TIERED (vc2_kernels_init_predict) (kernels);
   VC2_TIERED (vc2_kernels_init_remap) (kernels);
   VC2_TIERED (vc2_kernels_init_helpers) (kernels);
 }

@@ -20,5 +20,6 @@
 void VC2_TIERED (vc2_kernels_init_wavelet) (Vc2Kernels *kernels);
 void VC2_TIERED (vc2_kernels_init_unpack) (Vc2Kernels *kernels);
 void VC2_TIERED (vc2_kernels_init_pack) (Vc2Kernels *kernels);
+void VC2_TIERED (vc2_kernels_init_predict) (Vc2Kernels *kernels);
 void VC2_TIERED (vc2_kernels_init_remap) (Vc2Kernels *kernels);
 void VC2_TIERED (vc2_kernels_init_helpers) (Vc2Kernels *kernels);

@@ -1,0 +1,127 @@
+/* The binary arithmetic decoder (Dirac, annex B). */
+#pragma once
+
+#include "codec/dirac/header.h"
+
+/* The chance of a zero, out of 65536. */
+typedef uint16_t Vc2Context;
+
+#define VC2_EVEN_CHANCE 0x8000
+
+/* How far a context moves, by its top byte (table B.1). */
+extern const uint16_t vc2_context_steps[256];
+
+typedef struct
+{
+  uint64_t code; /* less the bottom of the range, and with @spare more bits */
+  uint32_t range;
+  int spare;
+  const uint8_t *next, *end;
+  int overrun; /* bytes read past the end */
+} Vc2Arithmetic;
+
+VC2_INLINE void
+vc2_arithmetic_refill (Vc2Arithmetic *decoder)
+{
+  for (int n = 0; n < 4; n++) {
+    decoder->overrun += decoder->next == decoder->end;
+    decoder->code = decoder->code << 8 |
+        (decoder->next < decoder->end ? *decoder->next++ : 0xff);
+  }
+  decoder->spare += 32;
+}
+
+VC2_INLINE Vc2Arithmetic
+vc2_arithmetic_new (Vc2Bytes bytes)
+{
+  Vc2Arithmetic decoder = { 0, 0xffff, -16, bytes.data, bytes.data + bytes.size,
+    0 };
+
+  vc2_arithmetic_refill (&decoder);
+  return decoder;
+}
+
+/* An encoder ends a block within a few bytes of what its decoder reads. */
+VC2_INLINE bool
+vc2_arithmetic_ran_out (const Vc2Arithmetic *decoder)
+{
+  return decoder->overrun > 16;
+}
+
+VC2_INLINE void
+vc2_arithmetic_renormalise (Vc2Arithmetic *decoder)
+{
+  const int shift = __builtin_clz (decoder->range - 1) - 17;
+
+  decoder->range <<= MAX (shift, 0);
+  decoder->spare -= MAX (shift, 0);
+  if (G_UNLIKELY (decoder->spare < 0))
+    vc2_arithmetic_refill (decoder);
+}
+
+/* For a bit that the caller branches on. */
+VC2_INLINE bool
+vc2_arithmetic_bool (Vc2Arithmetic *decoder, Vc2Context *context)
+{
+  const uint32_t chance = *context;
+  const uint32_t split = decoder->range * chance >> 16;
+  const uint64_t scaled = (uint64_t) split << decoder->spare;
+  const bool bit = decoder->code >= scaled;
+
+  if (bit) {
+    decoder->code -= scaled;
+    decoder->range -= split;
+    *context = chance - vc2_context_steps[chance >> 8];
+  } else {
+    decoder->range = split;
+    *context = chance + vc2_context_steps[255 - (chance >> 8)];
+  }
+  vc2_arithmetic_renormalise (decoder);
+  return bit;
+}
+
+/* The same for a bit that is data, which no branch could foresee. */
+VC2_INLINE uint32_t
+vc2_arithmetic_bit (Vc2Arithmetic *decoder, Vc2Context *context)
+{
+  const uint32_t chance = *context;
+  const uint32_t split = decoder->range * chance >> 16;
+  const uint64_t scaled = (uint64_t) split << decoder->spare;
+  const uint32_t bit = decoder->code >= scaled;
+  const uint32_t step = vc2_context_steps[(chance >> 8 ^ (bit - 1)) & 255];
+
+  decoder->code -= scaled & -(uint64_t) bit;
+  decoder->range = split + ((decoder->range - 2 * split) & -bit);
+  *context = chance + ((step ^ -bit) + bit);
+  vc2_arithmetic_renormalise (decoder);
+  return bit;
+}
+
+/* The rest of a number whose first follow bit said that it is not zero. Later
+ * follow bits have @n_follow contexts, the last of which repeats (A.4.3). */
+VC2_INLINE uint32_t
+vc2_arithmetic_nonzero (
+    Vc2Arithmetic *decoder, Vc2Context *follow, int n_follow, Vc2Context *data)
+{
+  uint32_t digits = 1;
+  int n = 0;
+
+  do
+    digits = digits << 1 | vc2_arithmetic_bit (decoder, data);
+  while (!vc2_arithmetic_bool (decoder, &follow[MIN (n, n_follow - 1)]) &&
+      ++n < 30);
+  return digits - 1;
+}
+
+/* The contexts of a kind of number. */
+typedef struct
+{
+  int n_follow;
+  Vc2Context follow[5], data, sign;
+} Vc2NumberContexts;
+
+Vc2NumberContexts vc2_number_contexts (int n_follow);
+uint32_t vc2_arithmetic_uint (
+    Vc2Arithmetic *decoder, Vc2NumberContexts *contexts);
+int32_t vc2_arithmetic_sint (
+    Vc2Arithmetic *decoder, Vc2NumberContexts *contexts);

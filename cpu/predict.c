@@ -1,0 +1,239 @@
+/* Dirac's motion compensation, a row of blocks at a time.
+ *
+ * The weights of overlapping blocks add up to one, so neighbours with the same
+ * motion are predicted as one run. */
+#include "cpu/lane.h"
+
+#define VECTOR (VC2_VECTOR_BYTES / 4)
+#define MIN_STRIP_BLOCKS 8
+
+typedef struct
+{
+  Vc2Lane *lane;
+  const Vc2Prediction *prediction;
+  const Vc2Image *to;
+  int n_strips;
+} Job;
+
+typedef struct
+{
+  const Job *job;
+  int c;
+  const Vc2Channel *to;
+  Vc2BlockAxis across, down;
+  int width;       /* that all blocks cover */
+  uint32_t **rows; /* of sums, for the present row of blocks */
+  uint32_t *sums, *row_weights, *column_weights, *ramp;
+  int32_t *lines[2];
+} Strip;
+
+static void
+strip_set_up (Strip *strip, Vc2Arena *arena)
+{
+  const size_t row_bytes = sizeof (uint32_t) * strip->width;
+
+  strip->rows =
+      vc2_arena_take (arena, sizeof *strip->rows * strip->down.length);
+  strip->sums = vc2_arena_take (arena, row_bytes * strip->down.length);
+  strip->row_weights =
+      vc2_arena_take (arena, sizeof (uint32_t) * strip->down.length);
+  strip->column_weights = vc2_arena_take (arena, row_bytes);
+  strip->ramp =
+      vc2_arena_take (arena, sizeof (uint32_t) * strip->across.length);
+  strip->lines[0] = vc2_arena_take (arena, row_bytes);
+  strip->lines[1] = vc2_arena_take (arena, row_bytes);
+}
+
+/* Zeros follow, for the excess of the last vector. */
+static void
+weigh_columns (const Strip *strip, int first, int end, int width)
+{
+  const int overlap = strip->across.length - strip->across.separation;
+
+  for (int x = 0; x < width; x++)
+    strip->column_weights[x] = 8;
+  memset (strip->column_weights + width, 0, VC2_VECTOR_BYTES);
+  for (int x = 0; x < overlap; x++) {
+    strip->column_weights[x] = first > 0 ? strip->ramp[x] : 8;
+    strip->column_weights[width - overlap + x] =
+        end < strip->across.count ? 8 - strip->ramp[x] : 8;
+  }
+}
+
+/* Fails if the area reaches past the reference's margin. */
+static bool
+find_patch (Vc2Patch *patch, const Strip *strip, const Vc2MotionBlock *block,
+    int r, Vc2Rectangle area)
+{
+  const Vc2Prediction *prediction = strip->job->prediction;
+  const int32_t *vector = block->values + (ptrdiff_t) 2 * r;
+  const Vc2Place x = vc2_displace (
+      area.x, vector[0] >> strip->to->sub_x, prediction->motion.precision);
+  const Vc2Place y = vc2_displace (
+      area.y, vector[1] >> strip->to->sub_y, prediction->motion.precision);
+
+  if (MIN (x.half, y.half) < -2 * VC2_REFERENCE_MARGIN ||
+      x.half / 2 + area.width + VECTOR >=
+          strip->to->width + VC2_REFERENCE_MARGIN ||
+      y.half / 2 + area.height >= strip->to->height + VC2_REFERENCE_MARGIN)
+    return false;
+
+  patch->right = x.fraction;
+  patch->down = y.fraction;
+  /* A corner with no weight is read from where the cache has it anyway. */
+  for (int n = 0; n < 4; n++)
+    patch->corners[n] = vc2_reference_at (&prediction->references[r], strip->c,
+        x.half + (n % 2 && x.fraction), y.half + (n / 2 && y.fraction));
+  return true;
+}
+
+static void
+add_one_by_one (const Strip *strip, const Vc2MotionBlock *block,
+    const Vc2Run *run, Vc2Rectangle area)
+{
+  for (int y = 0; y < area.height; y++) {
+    for (int x = 0; x < area.width; x++)
+      run->sums[y][run->x + x] += run->row_weights[y] * run->column_weights[x] *
+          vc2_block_prediction (
+              strip->job->prediction, block, strip->c, area.x + x, area.y + y);
+  }
+}
+
+/* Adds blocks @first to @end of a row that starts at picture row @top. */
+static void
+add_blocks (const Strip *strip, const Vc2MotionBlock *block, int first, int end,
+    int top)
+{
+  const Vc2Prediction *prediction = strip->job->prediction;
+  const int x = first * strip->across.separation;
+  const int width =
+      (end - first - 1) * strip->across.separation + strip->across.length;
+  const int left = x - vc2_block_offset (strip->across);
+  const Vc2Rectangle area = { left, top, MIN (width, strip->to->width - left),
+    MIN (strip->down.length, strip->to->height - top) };
+  Vc2Run run = { .sums = strip->rows,
+    .x = x,
+    .width = area.width,
+    .height = area.height,
+    .row_weights = strip->row_weights,
+    .column_weights = strip->column_weights,
+    .lines = { strip->lines[0], strip->lines[1] },
+    .stride = prediction->references[0].picture.channels[strip->c].stride,
+    .weights = { 1, 1 },
+    .weight_bits = 1 };
+  bool regular = !block->global;
+
+  weigh_columns (strip, first, end, width);
+  if (block->references) {
+    memcpy (run.weights, prediction->motion.weights, sizeof run.weights);
+    run.weight_bits = prediction->motion.weight_bits;
+    run.offset = 1 << (strip->to->depth - 1);
+  } else {
+    regular = ABS ((int64_t) block->values[strip->c]) < 1 << 29;
+    for (int i = 0; i < area.width + VECTOR; i++)
+      run.lines[0][i] = block->values[strip->c];
+  }
+  for (int r = 0; r < 2 && regular; r++) {
+    if (block->references >> r & 1)
+      regular =
+          find_patch (&run.patches[run.n_patches++], strip, block, r, area);
+  }
+
+  if (regular)
+    vc2_cpu_kernels (strip->job->lane)
+        ->add_run (&run, strip->job->to->sample_size);
+  else
+    add_one_by_one (strip, block, &run, area);
+}
+
+static void
+add_block_row (const Strip *strip, int j, int top)
+{
+  const Vc2MotionBlock *blocks =
+      strip->job->prediction->motion.blocks + (size_t) j * strip->across.count;
+  const int visible = MIN (strip->across.count,
+      vc2_divide_up (strip->to->width + vc2_block_offset (strip->across),
+          strip->across.separation));
+
+  for (int y = 0; y < strip->down.length; y++) {
+    strip->rows[y] = strip->sums +
+        (size_t) ((j * strip->down.separation + y) % strip->down.length) *
+            strip->width;
+    strip->row_weights[y] = vc2_block_weight (strip->down, j, y);
+  }
+  for (int first = 0, end = 1; first < visible; first = end++) {
+    while (end < visible &&
+        memcmp (&blocks[end], &blocks[first], sizeof *blocks) == 0)
+      end++;
+    add_blocks (strip, &blocks[first], first, end, top);
+  }
+}
+
+/* Puts out the rows that no later block touches, and clears their sums. */
+static void
+finish_rows (const Strip *strip, int j, int top, bool wanted)
+{
+  const Vc2Channel *residual =
+      &strip->job->prediction->residual.channels[strip->c];
+  const int count =
+      j + 1 < strip->down.count ? strip->down.separation : strip->down.length;
+
+  for (int y = top; y < MIN (top + count, strip->to->height); y++) {
+    if (wanted && y >= 0)
+      vc2_cpu_kernels (strip->job->lane)
+          ->compensate (vc2_channel_at (strip->to, 0, y),
+              strip->rows[y - top] + vc2_block_offset (strip->across),
+              residual->data ? (const int32_t *) vc2_channel_at (residual, 0, y)
+                             : NULL,
+              strip->job->to->sample_size, strip->to->depth, strip->to->width);
+    memset (strip->rows[y - top], 0, sizeof (uint32_t) * strip->width);
+  }
+}
+
+static void
+predict_strip (void *data, int index)
+{
+  const Job *job = data;
+  Strip strip = { .job = job,
+    .c = index / job->n_strips,
+    .to = &job->to->channels[index / job->n_strips] };
+  Vc2Arena arena = { 0 };
+
+  strip.across = vc2_block_axis (&job->prediction->motion, 0, strip.to->sub_x);
+  strip.down = vc2_block_axis (&job->prediction->motion, 1, strip.to->sub_y);
+  strip.width = (int) vc2_round_up (
+      strip.to->width + 2 * strip.across.length + VECTOR, VECTOR);
+  strip_set_up (&strip, &arena);
+  if (!vc2_arena_commit (&arena, job->lane))
+    return;
+  strip_set_up (&strip, &arena);
+  memset (strip.sums, 0, sizeof (uint32_t) * strip.width * strip.down.length);
+  for (int x = 0; x < strip.across.length - strip.across.separation; x++)
+    strip.ramp[x] = vc2_block_weight (strip.across, 1, x);
+
+  /* The row before the strip's first reaches into it. */
+  const int first =
+      vc2_part_start (strip.down.count, index % job->n_strips, job->n_strips);
+  for (int j = MAX (first - 1, 0);
+       j < vc2_part_start (
+               strip.down.count, index % job->n_strips + 1, job->n_strips);
+       j++) {
+    const int top = j * strip.down.separation - vc2_block_offset (strip.down);
+
+    if (top < strip.to->height) {
+      add_block_row (&strip, j, top);
+      finish_rows (&strip, j, top, j >= first);
+    }
+  }
+}
+
+void
+vc2_cpu_predict (
+    Vc2Lane *lane, const Vc2Prediction *prediction, const Vc2Image *to)
+{
+  Job job = { lane, prediction, to,
+    vc2_cpu_strips (lane, prediction->motion.axes[1].count, MIN_STRIP_BLOCKS) };
+
+  vc2_threads_run (
+      lane->threads, VC2_COMPONENTS * job.n_strips, predict_strip, &job);
+}
