@@ -172,7 +172,8 @@ take_fragment (Vc2Framer *framer, const Vc2Fragment *fragment)
 {
   const int count = vc2_slice_count (&framer->slicing);
 
-  if (count == 0)
+  /* If its first fragment was lost, the slicing is another picture's. */
+  if (count == 0 || framer->span.n_pictures == 0)
     return;
   framer->next_slice = vc2_fragment_first_slice (fragment, &framer->slicing);
   framer->newest_picture = framer->position;
