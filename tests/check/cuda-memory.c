@@ -1,10 +1,9 @@
 /* Pictures stay on the GPU where the neighbour takes them there. */
 #include <gst/app/app.h>
 
+#include "tests/check/feed.h"
 #include "tests/check/streams.h"
 #include "tests/check/suites.h"
-
-#define CUDA_CAPS "video/x-raw(memory:CUDAMemory)"
 
 static gboolean
 is_on_gpu (GstBuffer *buffer)
@@ -40,11 +39,11 @@ GST_START_TEST (test_cuda_memory_when_asked_for)
 {
   StreamFormat format = small_format ();
 
-  check_output_memory (format, CUDA_CAPS, TRUE);
+  check_output_memory (format, CUDA_VIDEO, TRUE);
   format.chroma_format = STREAM_422;
   format.luma_bits = format.chroma_bits = 10;
   format.interlaced = format.field_coding = true;
-  check_output_memory (format, CUDA_CAPS "; video/x-raw", TRUE);
+  check_output_memory (format, CUDA_VIDEO "; video/x-raw", TRUE);
 }
 GST_END_TEST;
 
@@ -100,7 +99,7 @@ GST_START_TEST (test_into_cudaconvert_with_one_context)
   GstElement *pipeline = gst_parse_launch (
       "appsrc name=source caps=video/x-dirac ! vc2parse ! "
       "vc2entropydec backend=cuda ! vc2wavelet name=inverse backend=cuda ! "
-      "cudaconvert ! " CUDA_CAPS ",format=RGBA ! fakesink",
+      "cudaconvert ! " CUDA_VIDEO ",format=RGBA ! fakesink",
       NULL);
   GstAppSrc *source = GST_APP_SRC (child_named (pipeline, "source"));
   g_autoptr (Stream) stream = random_stream (small_format (), 3);

@@ -1,4 +1,5 @@
 /* What a sequence header becomes: caps, flags and the crop meta. */
+#include "tests/check/feed.h"
 #include "tests/check/streams.h"
 #include "tests/check/suites.h"
 
@@ -19,17 +20,6 @@ typedef struct
 #define SIZE .width = 32, .height = 16
 #define BITS(luma, chroma) .luma_bits = (luma), .chroma_bits = (chroma)
 #define PLAIN SIZE, BITS (8, 8)
-
-static void
-assert_caps_have (GstPad *pad, const char *fields)
-{
-  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
-  g_autofree char *text = g_strconcat ("video/x-raw, ", fields, NULL);
-  g_autoptr (GstCaps) wanted = gst_caps_from_string (text);
-
-  fail_unless (gst_caps_is_subset (caps, wanted), "%s lacks %s",
-      gst_caps_to_string (caps), fields);
-}
 
 static void
 assert_describes (GstBuffer *buffer, const StreamFormat *format)
@@ -63,7 +53,7 @@ check_cases (const char *backend, const Case *cases, int count)
 
     for (int i = 0; i < count; i++) {
       push_frames (harness, stream, i, i + 1);
-      assert_caps_have (harness->sinkpad, cases[i].fields);
+      assert_output_has (harness, cases[i].fields);
 
       const GstVideoInfo info = harness_output_info (harness);
       g_autoptr (GstBuffer) buffer = gst_harness_pull (harness);

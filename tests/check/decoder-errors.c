@@ -56,6 +56,46 @@ GST_START_TEST (test_cut_short_later_keeps_the_whole_frames)
 }
 GST_END_TEST;
 
+static void
+damage (GRand *rand, GByteArray *bytes, gsize start, gsize end)
+{
+  /* Half the time in the headers, where it does the most harm. */
+  const int span = g_rand_boolean (rand) ? 32 : (int) (end - start);
+
+  for (int hits = random_between (rand, 1, 4); hits > 0; hits--)
+    bytes->data[start + random_between (rand, 0, span - 1)] ^= 1
+        << random_between (rand, 0, 7);
+}
+
+GST_START_TEST (test_damage_costs_only_nearby_frames)
+{
+  for (int seed = 0; seed < 24; seed++) {
+    g_autoptr (Stream) stream = stream_new (seed);
+    g_autoptr (GstHarness) harness =
+        parsing_harness_new (BACKEND, decoders[seed % N_DECODERS], "");
+    const StreamFormat format = random_format (stream->rand, 32);
+
+    for (int s = 0; s < 4; s++)
+      stream_put_random_sequence (stream, &format, 1);
+
+    const StreamFrame *victim = stream_frame (stream, 1);
+    damage (stream->rand, stream->bytes, victim->first_picture, victim->end);
+    push_stream_and_eos (harness, stream);
+
+    const GstVideoInfo info = harness_output_info (harness);
+    g_autoptr (GstBuffer) last = NULL;
+    fail_unless (gst_harness_buffers_in_queue (harness) >= 2, "seed %d", seed);
+    while (gst_harness_buffers_in_queue (harness) > 0) {
+      gst_clear_buffer (&last);
+      last = gst_harness_pull (harness);
+    }
+    assert_decoded (&info, last, stream_frame (stream, 3));
+    assert_equals_string (
+        pop_message_text (harness->element, GST_MESSAGE_ERROR), NULL);
+  }
+}
+GST_END_TEST;
+
 static GstBuffer *
 one_frame (int bits, int depth)
 {
@@ -124,6 +164,7 @@ decoder_errors_suite (void)
   add_test_on_each_backend (tcase, test_not_vc2);
   add_test_on_each_backend (tcase, test_cut_short_in_the_first_picture);
   add_test_on_each_backend (tcase, test_cut_short_later_keeps_the_whole_frames);
+  add_test_on_each_backend (tcase, test_damage_costs_only_nearby_frames);
   add_test_on_each_backend (tcase, test_past_a_limit);
   tcase_add_loop_test (
       tcase, test_cuda_without_a_gpu_is_an_error, 0, G_N_ELEMENTS (gpu_users));

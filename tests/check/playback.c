@@ -8,13 +8,14 @@
 static const struct
 {
   const char *name, *muxer, *reader;
+  bool reverses; /* the other demuxers refuse to, with these files */
 } clips[] = {
-  { "clip.vc2", "dirac", "vc2parse" },
-  { "clip.mkv", "matroska", "matroskademux" },
-  { "clip.mov", "mov", "qtdemux" },
-  { "clip.mp4", "mp4", "qtdemux" },
-  { "clip.avi", "avi", "avidemux" },
-  { "clip.ts", "mpegts", "tsdemux" },
+  { "clip.vc2", "dirac", "vc2parse", true },
+  { "clip.mkv", "matroska", "matroskademux", false },
+  { "clip.mov", "mov", "qtdemux", true },
+  { "clip.mp4", "mp4", "qtdemux", true },
+  { "clip.avi", "avi", "avidemux", true },
+  { "clip.ts", "mpegts", "tsdemux", false },
 };
 
 static const char *const players[] = { "playbin", "playbin3", "decodebin" };
@@ -109,6 +110,18 @@ GST_START_TEST (test_plays_and_seeks)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_plays_backwards)
+{
+  g_autoptr (Player) player =
+      player_new ("auto", "playbin", temporary_path (clips[__i__].name));
+
+  player_seek (player, -1, GST_SEEK_FLAG_ACCURATE, 0, 20 * FRAME_DURATION);
+  for (int f = 19; f >= 0; f--)
+    assert_is_frame (player_next (player), f);
+  assert_player_ends (player);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_joined_copies)
 {
   g_autoptr (GByteArray) joined = g_byte_array_new ();
@@ -170,6 +183,8 @@ playback_suite (void)
       continue;
     }
     tcase_add_loop_test (tcase, test_plays_and_seeks, c, c + 1);
+    if (clips[c].reverses)
+      tcase_add_loop_test (tcase, test_plays_backwards, c, c + 1);
     if (!no_discoverer)
       tcase_add_loop_test (tcase, test_discoverer, c, c + 1);
   }

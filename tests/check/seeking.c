@@ -99,7 +99,7 @@ GST_START_TEST (test_seek_past_the_end)
 {
   g_autoptr (Player) player = player_new ("cpu", routes[__i__], path);
 
-  player_seek (player, 1, GST_SEEK_FLAG_ACCURATE, AT (2 * N_FRAMES), NO_STOP);
+  player_seek (player, 1, GST_SEEK_FLAG_ACCURATE, 2 * AT (N_FRAMES), NO_STOP);
   assert_player_ends (player);
 }
 GST_END_TEST;

@@ -1,17 +1,18 @@
 /* The transforms and entropy decoding, on each CPU tier and on the GPU. */
+#include "cpu/backend.h"
 #include "tests/check/stage-runner.h"
 #include "tests/check/suites.h"
-#include "tests/support/engines.h"
+#include "tests/check/tiers.h"
 #include "tests/support/random-streams.h"
 
 #define MAX_DEPTH 5
 #define DD13_7 2
 
-static const char *const engine_names[] = { "portable", "avx2", "avx512",
-  "cuda" };
+/* Tests are numbered by their engine: a CPU tier, or this. */
+#define GPU ((int) VC2_TIERS)
 
-/* Each case runs on one thread or on several, in turn. */
-static Vc2Engine *engines[G_N_ELEMENTS (engine_names)][2];
+/* Each case runs on one thread or on several, at random. */
+static Vc2Engine *engines[GPU + 1][2];
 static StageRunner runner;
 
 static void
@@ -37,13 +38,15 @@ begin_case (int engine, const StreamFormat *format, RefTransform transform)
   const int n_threads = threaded ? 3 : 1;
 
   if (!engines[engine][threaded])
-    engines[engine][threaded] =
-        engine_new (engine_names[engine], n_threads, NULL);
+    engines[engine][threaded] = engine == GPU
+        ? engine_new ("cuda", n_threads, NULL)
+        : tier_engine_new (engine, n_threads);
   runner.engine = engines[engine][threaded];
   g_snprintf (runner.context, sizeof runner.context,
-      "%s on %d threads, %s %dx%d at %d bits, wavelets %d/%d, depths %d+%d",
-      engine_names[engine], n_threads, format->low_delay ? "LD" : "HQ",
-      format->width, format->height, format->luma_bits, transform.wavelet,
+      "engine %d on %d threads, %s %dx%d at %d bits, wavelets %d/%d, depths "
+      "%d+%d",
+      engine, n_threads, format->low_delay ? "LD" : "HQ", format->width,
+      format->height, format->luma_bits, transform.wavelet,
       transform.horizontal_wavelet, transform.depth,
       transform.horizontal_depth);
 }
@@ -232,16 +235,6 @@ GST_END_TEST;
 static void
 add_tests_on_engine (TCase *tcase, int e)
 {
-  g_autoptr (GError) error = NULL;
-  Vc2Engine *engine = engine_new (engine_names[e], 1, &error);
-
-  if (!engine) {
-    g_autofree char *name = g_strconcat ("stages on ", engine_names[e], NULL);
-
-    skip_test (name, error->message);
-    return;
-  }
-  vc2_engine_free (engine);
   tcase_add_loop_test (tcase, test_transforms_at_each_depth, e, e + 1);
   tcase_add_loop_test (tcase, test_transforms_of_tiny_pictures, e, e + 1);
   tcase_add_loop_test (tcase, test_transforms_of_large_pictures, e, e + 1);
@@ -261,7 +254,11 @@ stages_suite (void)
   Suite *suite = suite_with_case ("stages", &tcase);
 
   tcase_add_checked_fixture (tcase, setup, teardown);
-  for (int e = 0; e < (int) G_N_ELEMENTS (engine_names); e++)
-    add_tests_on_engine (tcase, e);
+  for (int tier = 0, n_tiers = count_tiers ("stages"); tier < n_tiers; tier++)
+    add_tests_on_engine (tcase, tier);
+  if (gpu_obstacle ())
+    skip_test ("stages on cuda", gpu_obstacle ());
+  else
+    add_tests_on_engine (tcase, GPU);
   return suite;
 }

@@ -77,11 +77,13 @@ paint_component (GstVideoFrame *frame, int coded, const StreamFrame *source)
       spare_bits >= 0 && width >= samples.width && height >= samples.height,
       "%s cannot hold the picture", format->name);
   for (int y = 0; y < height; y++) {
+    /* Rows are repeated within their field. */
+    const int fields = source->n_pictures;
+    const int row = y / fields * samples.height / height * fields + y % fields;
+
     for (int x = 0; x < width; x++)
       frame_set_sample (frame, c, x, y,
-          *ref_at (
-              &samples, x * samples.width / width, y * samples.height / height)
-              << spare_bits);
+          *ref_at (&samples, x * samples.width / width, row) << spare_bits);
   }
   ref_array_clear (&samples);
 }

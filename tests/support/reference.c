@@ -90,7 +90,7 @@ filter_line (
     int64_t *first, ptrdiff_t step, int length, int wavelet, int direction)
 {
   const int n_stages = filters[wavelet].n_stages;
-  g_autofree int64_t *line = g_new0 (int64_t, length);
+  int64_t *line = g_new0 (int64_t, length);
 
   for (int i = 0; i < length; i++)
     line[i] = first[i * step];
@@ -100,6 +100,7 @@ filter_line (
         direction);
   for (int i = 0; i < length; i++)
     first[i * step] = line[i];
+  g_free (line);
 }
 
 static void
@@ -122,6 +123,12 @@ static int
 bands_of_level (RefTransform transform, int level)
 {
   return level > transform.horizontal_depth ? 4 : 2;
+}
+
+static int
+bands_up_to (RefTransform transform, int level)
+{
+  return 1 + level + 2 * MAX (level - transform.horizontal_depth, 0);
 }
 
 static int64_t *
@@ -179,10 +186,9 @@ ref_analyse (const RefArray *samples, int bit_depth, RefTransform transform)
 {
   const int levels = transform.horizontal_depth + transform.depth;
   RefBands result = { .transform = transform,
-    .count = 1 + transform.horizontal_depth + 3 * transform.depth };
+    .count = bands_up_to (transform, levels) };
   RefArray low = resized (samples, padded (samples->width, levels),
       padded (samples->height, transform.depth), -(1 << (bit_depth - 1)));
-  int next = result.count;
 
   for (int level = levels; level > 0; level--) {
     const int n_bands = bands_of_level (transform, level);
@@ -194,8 +200,10 @@ ref_analyse (const RefArray *samples, int bit_depth, RefTransform transform)
     if (n_bands == 4)
       filter_columns (&whole, transform.wavelet, ANALYSIS);
 
-    for (int b = n_bands - 1; b > 0; b--)
-      result.bands[--next] = extract_band (&whole, n_bands, b);
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the indices differ. */
+    for (int b = 1; b < n_bands; b++)
+      result.bands[bands_up_to (transform, level - 1) + b - 1] =
+          extract_band (&whole, n_bands, b);
     low = extract_band (&whole, n_bands, 0);
     ref_array_clear (&whole);
   }
