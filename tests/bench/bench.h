@@ -81,6 +81,7 @@ double median (double *values, int count);
 double ffmpeg_decode_fps (const char *path, int threads);
 double ffmpeg_filter_fps (const char *filter, GstSample *picture);
 double vc2hqdecode_fps (const char *path, int threads);
+double schroedinger_fps (const char *path, int threads);
 
 /* These also return the stream in @coded, unless that is NULL. */
 double ffmpeg_encode_fps (GstSample *picture, const char *settings, int ratio,
@@ -90,6 +91,7 @@ double vc2hqencode_fps (GstSample *picture, const char *settings, int ratio,
 
 /* files.c */
 GstSample *stream_from_file (const char *path);
+int count_pictures (GstSample *stream);
 
 /* Writes @count copies of a sample. Frames get rising picture numbers. The file
  * lasts until the next call with the same @name. */
@@ -104,12 +106,7 @@ void bench_width (void);
 void bench_cpu (void);
 void bench_quality (void);
 void bench_memory (void);
-
-/* rivals.c: a peer whose rate is 0 is left out. */
-#define RIVAL_COLUMNS "Work | Threads | fps | Peers | Ratio | Target | "
-void rival_row (const char *work, int threads, double ours, double ffmpeg,
-    const char *other_name, double other, double target);
-double cpu_fps (const char *elements, int threads, GPtrArray *input);
+void bench_dirac (void);
 
 /* interfaces.c: --stream, or else our own UHD frame at 4:1. */
 GstSample *headline_stream (void);

@@ -21,6 +21,18 @@ stream_from_file (const char *path)
   return gst_sample_new (buffer, caps, NULL, NULL);
 }
 
+int
+count_pictures (GstSample *stream)
+{
+  guint8 header[VC2_UNIT_HEADER_BYTES];
+  int count = 0;
+  Vc2Unit unit;
+
+  for (gsize at = 0; vc2_unit_read (&unit, header, gst_buffer_extract (gst_sample_get_buffer (stream), at, header, sizeof header)) && unit.size; at += unit.size)
+    count += unit.kind == VC2_UNIT_CORE_PICTURE;
+  return count;
+}
+
 /* FFmpeg drops a picture whose number does not rise. */
 static void
 add_to_picture_numbers (guint8 *data, gsize size, guint32 step)

@@ -1,5 +1,6 @@
 /* Times other programs, if they are on PATH: ffmpeg, and vc2decode and
- * vc2encode of the BBC's vc2hqdecode and vc2hqencode. */
+ * vc2encode of the BBC's vc2hqdecode and vc2hqencode, and Schroedinger's testsuite/decode
+ * under the name schro-decode. */
 #include "tests/bench/bench.h"
 
 #define FFMPEG "ffmpeg -nostdin -y -benchmark -nostats "
@@ -74,6 +75,17 @@ vc2hqdecode_fps (const char *path, int threads)
 {
   return bbc_fps (run ("vc2decode -d -n=%d -t=%d '%s' /dev/null",
       2 * frames_for (threads), threads, path));
+}
+
+double
+schroedinger_fps (const char *path, int threads)
+{
+  g_autoptr (GstSample) stream = stream_from_file (path);
+  const gint64 start = g_get_monotonic_time ();
+  g_autofree char *output = run ("env SCHRO_THREADS=%d schro-decode '%s'", threads, path);
+  const double seconds = (double) (g_get_monotonic_time () - start) / G_USEC_PER_SEC;
+
+  return output ? count_pictures (stream) / seconds : 0;
 }
 
 /* @picture is 4:2:2 at 10 bits. */

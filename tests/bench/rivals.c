@@ -1,9 +1,11 @@
 /* The CPU back end and the encoder's quality, beside the peers. */
 #include "tests/bench/bench.h"
 
+#define RIVAL_COLUMNS "Work | Threads | fps | Peers | Ratio | Target | "
+
 static const struct
 {
-  const char *name;
+ const char *name;
   const char *ours, *bbc, *ffmpeg; /* the settings of each encoder */
   double decode_target;
 } transforms[] = {
@@ -15,7 +17,7 @@ static const struct
       "-wavelet_type 5_3 -wavelet_depth 3 -slice_width 32 -slice_height 8", 2 },
 };
 
-void
+static void
 rival_row (const char *work, int threads, double ours, double ffmpeg,
     const char *other_name, double other, double target)
 {
@@ -34,7 +36,7 @@ rival_row (const char *work, int threads, double ours, double ffmpeg,
     table_row ("%s | %d | %.1f | none on PATH | | | ", work, threads, ours);
 }
 
-double
+static double
 cpu_fps (const char *elements, int threads, GPtrArray *input)
 {
   g_autofree char *description =
@@ -118,6 +120,23 @@ bench_cpu (void)
   rival_row ("Blur, radius 8", 1,
       cpu_fps ("vc2filter blur-radius=8", 1, pictures), MAX (boxblur, avgblur),
       NULL, 0, 2);
+}
+
+void
+bench_dirac (void)
+{
+  if (!options.dirac)
+    return;
+
+  g_autoptr (GstSample) stream = stream_from_file (options.dirac);
+  g_autoptr (GPtrArray) input = copies_of (stream);
+  const int cores = (int) g_get_num_processors ();
+
+  table_begin ("Dirac, long GOP", RIVAL_COLUMNS);
+  rival_row ("CPU", 1, cpu_fps ("vc2parse ! vc2dec", 1, input), ffmpeg_decode_fps (options.dirac, 1), NULL, 0, 2);
+  rival_row ("CPU", cores, cpu_fps ("vc2parse ! vc2dec", cores, input), ffmpeg_decode_fps (options.dirac, cores), NULL, 0, 2);
+  if (options.has_gpu)
+    rival_row ("GPU", cores, pipeline_fps ("vc2parse ! vc2dec ! " ON_DEVICE, input, 1), 0, "Schroedinger", schroedinger_fps (options.dirac, cores), 2);
 }
 
 /* Takes @stream, which may be NULL. */
