@@ -155,7 +155,12 @@ harness_output_info (GstHarness *harness)
 static gpointer
 sample_address (const GstVideoFrame *frame, int component, int x, int y)
 {
-  return GST_VIDEO_FRAME_COMP_DATA (frame, component) +
+  /* GStreamer gives the V of P010 an odd offset, inside the U. */
+  const gboolean misplaced =
+      GST_VIDEO_FRAME_COMP_DEPTH (frame, component) > 8 &&
+      GST_VIDEO_FRAME_COMP_POFFSET (frame, component) % 2;
+
+  return GST_VIDEO_FRAME_COMP_DATA (frame, component) + misplaced +
       (ptrdiff_t) y * GST_VIDEO_FRAME_COMP_STRIDE (frame, component) +
       (ptrdiff_t) x * GST_VIDEO_FRAME_COMP_PSTRIDE (frame, component);
 }
