@@ -22,15 +22,14 @@ try_indices (Search *search, int first, int count)
   trials->count = count;
   for (int t = 0; t < count; t++) {
     for (int band = 0; band < search->coefficients->layout.n_bands; band++) {
-      const uint64_t factor = vc2_quantiser (
+      const double factor = vc2_quantiser (
           vc2_band_quantiser ((int) vc2_harmless_byte (first + t),
               search->slicing->matrix[band]),
           true)
-                                  .factor;
+                                .factor;
 
-      trials->multipliers[t][band] = first + t < VC2_COARSEST
-          ? (((uint64_t) 1 << 33) + factor - 1) / factor
-          : 0;
+      trials->multipliers[t][band] =
+          first + t < VC2_COARSEST ? (float) (4 / factor) : 0;
     }
   }
   VC2_STAGE (

@@ -34,6 +34,24 @@ vc2_leading_zeros (uint32_t word)
 #endif
 }
 
+/* Rounded down, of a number from 1 to 2^31 - 1. */
+VC2_INLINE uint32_t
+vc2_log2 (uint32_t value)
+{
+#ifdef __CUDA_ARCH__
+  return 31 - __clz ((int) value);
+#else
+  /* A float's exponent, which vectorises. With the second bit clear, rounding
+   * cannot carry into it. */
+  const union {
+    float real;
+    uint32_t bits;
+  } number = { (float) (int32_t) (value & ~(value >> 1)) };
+
+  return (number.bits >> 23) - 127;
+#endif
+}
+
 VC2_CONSTEXPR int
 vc2_clamp (int value, int low, int high)
 {

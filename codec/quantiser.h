@@ -25,20 +25,30 @@ vc2_band_quantiser (int slice_index, int matrix_entry)
   return vc2_clamp (slice_index - matrix_entry, 0, VC2_QUANTISERS - 1);
 }
 
+/* With no condition, which the vectoriser would make two paths of. */
+VC2_INLINE int32_t
+vc2_with_sign_of (uint32_t magnitude, int32_t value)
+{
+  const uint32_t sign = (uint32_t) (value >> 31);
+
+  return (int32_t) ((magnitude ^ sign) - sign);
+}
+
 VC2_INLINE uint32_t
 vc2_magnitude (int32_t value)
 {
-  return value < 0 ? 0U - (uint32_t) value : (uint32_t) value;
+  return vc2_with_sign_of ((uint32_t) value, value);
 }
 
 VC2_INLINE int32_t
 vc2_dequantise (int32_t value, Vc2Quantiser quantiser)
 {
-  const uint32_t scaled =
-      (vc2_magnitude (value) * quantiser.factor + quantiser.offset) >> 2;
-  const int32_t magnitude = value ? (int32_t) scaled : 0;
+  const uint32_t magnitude =
+      (vc2_magnitude (value) * quantiser.factor +
+          (quantiser.offset & -(uint32_t) (value != 0))) >>
+      2;
 
-  return value < 0 ? -magnitude : magnitude;
+  return vc2_with_sign_of (magnitude, value);
 }
 
 G_END_DECLS

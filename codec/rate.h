@@ -23,7 +23,7 @@ G_BEGIN_DECLS
 typedef struct
 {
   int first, count;
-  uint32_t multipliers[VC2_MAX_TRIALS][VC2_MAX_BANDS];
+  float multipliers[VC2_MAX_TRIALS][VC2_MAX_BANDS];
 } Vc2Trials;
 
 /* The trial of a slice whose header has @index. */
@@ -47,18 +47,22 @@ typedef struct
   uint32_t spare_bytes;
 } Vc2Choice;
 
-/* 4 * @magnitude / factor, with the multiplier 2^33 / factor. */
+/* The multiplier is 4 / factor. One rounded product is the same on every back
+ * end, and only at 1 would it matter that a float has 24 bits. */
 VC2_INLINE uint32_t
-vc2_quantise (uint32_t magnitude, uint32_t multiplier)
+vc2_quantise (uint32_t magnitude, float multiplier)
 {
-  return (uint32_t) ((uint64_t) (2 * magnitude) * multiplier >> 32);
+  const uint32_t scaled =
+      (uint32_t) (int32_t) ((float) (int32_t) magnitude * multiplier);
+
+  return scaled + ((magnitude - scaled) & -(uint32_t) (multiplier == 1));
 }
 
 /* How much longer than that of a zero the code of @magnitude is. */
 VC2_INLINE uint32_t
 vc2_extra_bits (uint32_t magnitude)
 {
-  return magnitude ? 2 * (31 - vc2_leading_zeros (magnitude + 1)) + 1 : 0;
+  return 2 * vc2_log2 (magnitude + 1) + MIN (magnitude, 1U);
 }
 
 /* Trailing zeros are left out, but for a byte of them, without which FFmpeg

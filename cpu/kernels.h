@@ -21,19 +21,17 @@ typedef struct
   int count;
 } Vc2BlockValues;
 
-/* One row of a band, spread over a run of decoded slices. */
+/* A band's part of a run of decoded slices. */
 typedef struct
 {
   const void *values;
   bool narrow;
-  const int *starts; /* of the band in each slice's values */
-  const int *edges;  /* of the slices along the band */
-  const Vc2BlockValues *blocks;
-  const Vc2Quantiser *quantisers;
-  int matrix_entry;
   int n_slices;
-  int row; /* within the slices */
-} Vc2BandRow;
+  const int *edges;                  /* of the slices along the band, from 0 */
+  const int *starts;                 /* of the band in each slice's values */
+  const uint32_t *factors, *offsets; /* of the quantiser of each column */
+  void *spare;                       /* room for a row of values */
+} Vc2BandRun;
 
 /* The part of each band that a block holds. */
 typedef struct
@@ -44,14 +42,15 @@ typedef struct
   Vc2Rectangle areas[VC2_MAX_BANDS];
 } Vc2SliceBands;
 
-/* Where an area lies in a reference: in the four phases around it. */
+/* Where an area lies in a reference: in one, two or four phases around it. */
 typedef struct
 {
+  int n_corners;
   const uint8_t *corners[4];
-  int right, down;
+  int weights[4];
 } Vc2Patch;
 
-/* Blocks with the same motion. With no patches, @lines[0] has their value. */
+/* Blocks with the same motion. With no patches, they are flat at @dc. */
 typedef struct
 {
   uint32_t *const *sums;
@@ -60,7 +59,7 @@ typedef struct
   int n_patches;
   Vc2Patch patches[2];
   ptrdiff_t stride;
-  int32_t *lines[2];
+  int32_t dc;
   int offset, weights[2], weight_bits;
 } Vc2Run;
 
@@ -90,17 +89,22 @@ typedef struct
   bool (*decode_blocks) (const uint8_t *data, size_t size,
       const Vc2BlockValues *blocks, int n_blocks, bool narrow);
 
-  /* Dequantises columns @x to @x + @count. */
-  void (*gather) (int32_t *to, const Vc2BandRow *from, int x, int count);
+  /* Sets the factors and offsets of a run, for a band with @matrix_entry. */
+  void (*spread) (uint32_t *factors, uint32_t *offsets, const Vc2BandRun *run,
+      const Vc2BlockValues *blocks, const Vc2Quantiser *quantisers,
+      int matrix_entry);
+
+  /* Dequantises @count values from (@x, @y) of a run. */
+  void (*gather) (int32_t *to, const Vc2BandRun *from, int x, int y, int count);
 
   /* Puts a block's coefficients in coded order, and returns their number. */
   int (*collect) (int32_t *to, const Vc2SliceBands *from);
   void (*quantise) (
-      int32_t *to, const int32_t *from, const uint32_t *multipliers, int count);
+      int32_t *to, const int32_t *from, const float *multipliers, int count);
 
   /* The bytes that coefficients will take, once quantised. */
   uint32_t (*measure) (
-      const int32_t *values, const uint32_t *multipliers, int count);
+      const int32_t *values, const float *multipliers, int count);
 
   /* Codes values, four at a time, and returns the bytes written. It may stop
    * once there are @enough. */

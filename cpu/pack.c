@@ -21,7 +21,7 @@ typedef struct
 {
   Vc2SliceBands slice;
   int sizes[VC2_MAX_BANDS]; /* that @multipliers are laid out for */
-  uint32_t *multipliers[VC2_MAX_TRIALS];
+  float *multipliers[VC2_MAX_TRIALS];
   int32_t *values, *quantised;
   uint8_t *codes;
 } Worker;
@@ -36,7 +36,7 @@ worker_set_up (Worker *worker, const Job *job, int component, Vc2Arena *arena)
   *worker = (Worker){ .slice = { job->from->data, layout->bands[component],
                           layout->n_bands, { { 0 } } } };
   for (int t = 0; t < job->trials->count; t++)
-    worker->multipliers[t] = vc2_arena_take (arena, sizeof (uint32_t) * most);
+    worker->multipliers[t] = vc2_arena_take (arena, sizeof (float) * most);
   worker->values = vc2_arena_take (arena, sizeof (int32_t) * most);
   worker->quantised =
       vc2_arena_take (arena, job->to ? sizeof (int32_t) * most : 0);
@@ -45,25 +45,34 @@ worker_set_up (Worker *worker, const Job *job, int component, Vc2Arena *arena)
 
 /* Gathers a block's coefficients, each with its multiplier for every trial. */
 static int
-collect_block (Worker *worker, const Job *job, int column, int row)
+collect_block (
+    Worker *worker, const Job *job, int column, int row, bool follows)
 {
   Vc2SliceBands *slice = &worker->slice;
   bool same_shape = true;
 
   for (int b = 0; b < slice->n_bands; b++) {
-    slice->areas[b] =
-        b > 0 && slice->bands[b].width == slice->bands[b - 1].width
-        ? slice->areas[b - 1]
-        : vc2_slice_area (job->slicing, &slice->bands[b], column, row);
-    same_shape &=
-        worker->sizes[b] == slice->areas[b].width * slice->areas[b].height;
-    worker->sizes[b] = slice->areas[b].width * slice->areas[b].height;
+    Vc2Rectangle *area = &slice->areas[b];
+
+    /* Dividing is slow, and the slice to the left gives most of the answer. */
+    if (b > 0 && slice->bands[b].width == slice->bands[b - 1].width) {
+      *area = area[-1];
+    } else if (follows) {
+      area->x += area->width;
+      area->width = vc2_slice_edge (slice->bands[b].width, column + 1,
+                        job->slicing->columns) -
+          area->x;
+    } else {
+      *area = vc2_slice_area (job->slicing, &slice->bands[b], column, row);
+    }
+    same_shape &= worker->sizes[b] == area->width * area->height;
+    worker->sizes[b] = area->width * area->height;
   }
   for (int t = 0; !same_shape && t < job->trials->count; t++) {
-    uint32_t *next = worker->multipliers[t];
+    float *next = worker->multipliers[t];
 
     for (int b = 0; b < slice->n_bands; next += worker->sizes[b++]) {
-      const uint32_t multiplier = job->trials->multipliers[t][b];
+      const float multiplier = job->trials->multipliers[t][b];
       const int size = worker->sizes[b];
 
       for (int i = 0; i < size; i++)
@@ -110,11 +119,12 @@ work_on_strip (void *data, int index)
     return;
   worker_set_up (&worker, job, component, &arena);
 
-  for (int slice = vc2_part_start (job->n_slices, strip, job->n_strips);
-       slice < vc2_part_start (job->n_slices, strip + 1, job->n_strips);
-       slice++) {
-    const int count = collect_block (&worker, job,
-        slice % job->slicing->columns, slice / job->slicing->columns);
+  const int first = vc2_part_start (job->n_slices, strip, job->n_strips);
+  const int end = vc2_part_start (job->n_slices, strip + 1, job->n_strips);
+  for (int slice = first; slice < end; slice++) {
+    const int column = slice % job->slicing->columns;
+    const int count = collect_block (&worker, job, column,
+        slice / job->slicing->columns, slice > first && column > 0);
 
     if (job->to)
       pack_block (&worker, job, slice, component, count);

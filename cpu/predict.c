@@ -24,7 +24,7 @@ typedef struct
   int width;       /* that all blocks cover */
   uint32_t **rows; /* of sums, for the present row of blocks */
   uint32_t *sums, *row_weights, *column_weights, *ramp;
-  int32_t *lines[2];
+
 } Strip;
 
 static void
@@ -40,8 +40,6 @@ strip_set_up (Strip *strip, Vc2Arena *arena)
   strip->column_weights = vc2_arena_take (arena, row_bytes);
   strip->ramp =
       vc2_arena_take (arena, sizeof (uint32_t) * strip->across.length);
-  strip->lines[0] = vc2_arena_take (arena, row_bytes);
-  strip->lines[1] = vc2_arena_take (arena, row_bytes);
 }
 
 /* Zeros follow, for the excess of the last vector. */
@@ -78,12 +76,15 @@ find_patch (Vc2Patch *patch, const Strip *strip, const Vc2MotionBlock *block,
       y.half / 2 + area.height >= strip->to->height + VC2_REFERENCE_MARGIN)
     return false;
 
-  patch->right = x.fraction;
-  patch->down = y.fraction;
-  /* A corner with no weight is read from where the cache has it anyway. */
-  for (int n = 0; n < 4; n++)
-    patch->corners[n] = vc2_reference_at (&prediction->references[r], strip->c,
-        x.half + (n % 2 && x.fraction), y.half + (n / 2 && y.fraction));
+  patch->n_corners = 0;
+  for (int down = 0; down <= (y.fraction > 0); down++) {
+    for (int right = 0; right <= (x.fraction > 0); right++) {
+      patch->corners[patch->n_corners] = vc2_reference_at (
+          &prediction->references[r], strip->c, x.half + right, y.half + down);
+      patch->weights[patch->n_corners++] =
+          vc2_corner_weight (2 * down + right, x.fraction, y.fraction);
+    }
+  }
   return true;
 }
 
@@ -117,22 +118,14 @@ add_blocks (const Strip *strip, const Vc2MotionBlock *block, int first, int end,
     .height = area.height,
     .row_weights = strip->row_weights,
     .column_weights = strip->column_weights,
-    .lines = { strip->lines[0], strip->lines[1] },
+    .dc = block->values[strip->c],
+    .offset = 1 << (strip->to->depth - 1),
     .stride = prediction->references[0].picture.channels[strip->c].stride,
-    .weights = { 1, 1 },
-    .weight_bits = 1 };
+    .weights = { prediction->motion.weights[0], prediction->motion.weights[1] },
+    .weight_bits = prediction->motion.weight_bits };
   bool regular = !block->global;
 
   weigh_columns (strip, first, end, width);
-  if (block->references) {
-    memcpy (run.weights, prediction->motion.weights, sizeof run.weights);
-    run.weight_bits = prediction->motion.weight_bits;
-    run.offset = 1 << (strip->to->depth - 1);
-  } else {
-    regular = ABS ((int64_t) block->values[strip->c]) < 1 << 29;
-    for (int i = 0; i < area.width + VECTOR; i++)
-      run.lines[0][i] = block->values[strip->c];
-  }
   for (int r = 0; r < 2 && regular; r++) {
     if (block->references >> r & 1)
       regular =

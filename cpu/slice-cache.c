@@ -1,5 +1,7 @@
 #include "cpu/slice-cache.h"
 
+#define PREFETCH_LINES 5
+
 bool
 vc2_slice_source_init (Vc2SliceSource *source, Vc2Lane *lane,
     const Vc2Picture *picture, const Vc2Layout *layout)
@@ -56,16 +58,9 @@ enclose (Vc2Rectangle a, Vc2Rectangle b)
 }
 
 static bool
-contains (Vc2Rectangle area, int x, int y)
+within (int position, int start, int size)
 {
-  return x >= area.x && x < area.x + area.width && y >= area.y &&
-      y < area.y + area.height;
-}
-
-static int
-count_bands (const Vc2SliceCache *cache)
-{
-  return vc2_transform_bands (cache->source->layout->transform, cache->levels);
+  return position >= start && position < start + size;
 }
 
 static int
@@ -73,6 +68,59 @@ block_index (const Vc2SliceCache *cache)
 {
   return MIN (cache->component,
       vc2_blocks_per_slice (&cache->source->picture->slicing) - 1);
+}
+
+static size_t
+value_size (const Vc2SliceCache *cache)
+{
+  return cache->narrow ? sizeof (int16_t) : sizeof (int32_t);
+}
+
+static void
+set_up_level (Vc2SliceCache *cache, Vc2Arena *arena, int number)
+{
+  const Vc2Transform transform = cache->source->layout->transform;
+  const int width = band_of_level (cache, number)->width;
+  const int columns = cache->source->picture->slicing.columns;
+  Vc2CacheLevel *level = &cache->levels[number];
+
+  level->left = vc2_slice_edge (width, cache->slices.x, columns);
+  level->edges =
+      vc2_arena_take (arena, sizeof (int) * (cache->slices.width + 1));
+  for (int s = 0; level->edges && s <= cache->slices.width; s++)
+    level->edges[s] =
+        vc2_slice_edge (width, cache->slices.x + s, columns) - level->left;
+
+  const size_t row_size = sizeof (uint32_t) *
+      (vc2_slice_edge (width, cache->slices.x + cache->slices.width, columns) -
+          level->left);
+  for (int b = number ? vc2_transform_bands (transform, number - 1) : 0;
+       b < vc2_transform_bands (transform, number); b++) {
+    cache->bands[b].factors = vc2_arena_take (arena, row_size);
+    cache->bands[b].offsets = vc2_arena_take (arena, row_size);
+  }
+  if (number == cache->n_levels)
+    cache->spare = vc2_arena_take (arena, 2 * row_size);
+}
+
+static void
+set_up_slots (Vc2SliceCache *cache, Vc2Arena *arena)
+{
+  const size_t columns = cache->slices.width;
+
+  cache->slots = vc2_arena_take (arena, sizeof *cache->slots * cache->n_slots);
+  for (int n = 0; n < cache->n_slots; n++) {
+    Vc2CacheSlot slot = { .row = -1, .heights = { INT32_MAX } };
+
+    slot.blocks = vc2_arena_take (arena, sizeof *slot.blocks * columns);
+    slot.values = vc2_arena_take (
+        arena, columns * cache->slice_capacity * value_size (cache));
+    slot.counts = vc2_arena_take (arena, sizeof (int) * columns);
+    slot.starts =
+        vc2_arena_take (arena, sizeof (int) * columns * cache->n_bands);
+    if (cache->slots)
+      cache->slots[n] = slot;
+  }
 }
 
 void
@@ -85,75 +133,68 @@ vc2_slice_cache_init (Vc2SliceCache *cache, Vc2Arena *arena,
 
   *cache = (Vc2SliceCache){ .source = source,
     .component = component,
-    .levels = levels,
+    .n_levels = levels,
+    .n_bands = vc2_transform_bands (source->layout->transform, levels),
     .narrow = source->layout->narrow_levels > 0 };
   for (int level = 0; level <= levels; level++) {
-    cache->slices[level] =
+    const Vc2Rectangle slices =
         slices_under (slicing, band_of_level (cache, level), windows[level]);
-    cache->all_slices = enclose (
-        cache->slices[level], level ? cache->all_slices : cache->slices[0]);
-  }
 
-  const size_t columns = cache->all_slices.width;
+    cache->levels[level].slices = slices;
+    cache->slices = enclose (slices, level ? cache->slices : slices);
+  }
   cache->slice_capacity = VC2_BLOCK_SLACK +
       vc2_block_components (slicing, block_index (cache)) *
-          vc2_slice_max_coefficients (slicing, bands, count_bands (cache));
-  cache->n_slots = MIN (cache->all_slices.height,
+          vc2_slice_max_coefficients (slicing, bands, cache->n_bands);
+  cache->n_slots = MIN (cache->slices.height,
       vc2_divide_up (rows_apart * slicing->rows, bands[0].height) + 1);
 
-  const size_t n_blocks = cache->n_slots * columns;
-  cache->slot_rows = vc2_arena_take (arena, sizeof (int) * cache->n_slots);
-  cache->blocks = vc2_arena_take (arena, sizeof (Vc2BlockValues) * n_blocks);
-  cache->starts =
-      vc2_arena_take (arena, sizeof (int) * n_blocks * count_bands (cache));
-  cache->values = vc2_arena_take (
-      arena, n_blocks * cache->slice_capacity * (cache->narrow ? 2 : 4));
   for (int level = 0; level <= levels; level++)
-    cache->edges[level] = vc2_arena_take (arena, sizeof (int) * (columns + 1));
-  if (!arena->data)
-    return;
+    set_up_level (cache, arena, level);
+  set_up_slots (cache, arena);
+}
 
-  for (int slot = 0; slot < cache->n_slots; slot++)
-    cache->slot_rows[slot] = -1;
-  for (int level = 0; level <= levels; level++) {
-    for (int s = 0; s <= (int) columns; s++)
-      cache->edges[level][s] =
-          vc2_slice_edge (band_of_level (cache, level)->width,
-              cache->all_slices.x + s, slicing->columns);
+/* A slice is decoded no further than the last level that it is needed for. */
+static void
+lay_out_slice (const Vc2SliceCache *cache, Vc2CacheSlot *slot, int s)
+{
+  const Vc2Transform transform = cache->source->layout->transform;
+  int count = 0;
+  int b = 0;
+
+  slot->counts[s] = 0;
+  for (int number = 0; number <= cache->n_levels; number++) {
+    const Vc2CacheLevel *level = &cache->levels[number];
+
+    for (; b < vc2_transform_bands (transform, number); b++) {
+      slot->starts[b * cache->slices.width + s] =
+          s * cache->slice_capacity + count;
+      count +=
+          (level->edges[s + 1] - level->edges[s]) * ABS (slot->heights[number]);
+    }
+    if (slot->heights[number] > 0 &&
+        within (cache->slices.x + s, level->slices.x, level->slices.width))
+      slot->counts[s] = count;
   }
 }
 
-/* Sets where each band starts in the values of each slice, and how many values
- * each slice has to decode: none past the last level that it is needed for. */
 static void
-lay_out_row (
-    const Vc2SliceCache *cache, int row, Vc2BlockValues *blocks, int *starts)
+lay_out_row (const Vc2SliceCache *cache, Vc2CacheSlot *slot)
 {
-  const Vc2Slicing *slicing = &cache->source->picture->slicing;
-  const Vc2Transform transform = cache->source->layout->transform;
-  const int columns = cache->all_slices.width;
-  int band = 0;
+  bool changed = false;
 
-  for (int s = 0; s < columns; s++)
-    blocks[s].count = 0;
-  for (int level = 0; level <= cache->levels; level++) {
-    const int *edges = cache->edges[level];
-    const int height =
-        vc2_slice_area (slicing, band_of_level (cache, level), 0, row).height;
-    const int n_bands = vc2_transform_bands (transform, level) - band;
+  for (int number = 0; number <= cache->n_levels; number++) {
+    const Vc2Rectangle needed = cache->levels[number].slices;
+    const int height = vc2_slice_area (&cache->source->picture->slicing,
+                           band_of_level (cache, number), 0, slot->row)
+                           .height *
+        (within (slot->row, needed.y, needed.height) ? 1 : -1);
 
-    for (int s = 0; s < columns; s++) {
-      const int area = (edges[s + 1] - edges[s]) * height;
-      const int origin = s * cache->slice_capacity;
-      const int first = band ? starts[band * columns + s] : origin;
-
-      for (int b = 0; b <= n_bands && band + b < count_bands (cache); b++)
-        starts[(band + b) * columns + s] = first + b * area;
-      if (contains (cache->slices[level], cache->all_slices.x + s, row))
-        blocks[s].count = first + n_bands * area - origin;
-    }
-    band += n_bands;
+    changed |= height != slot->heights[number];
+    slot->heights[number] = height;
   }
+  for (int s = 0; changed && s < cache->slices.width; s++)
+    lay_out_slice (cache, slot, s);
 }
 
 static void
@@ -170,61 +211,86 @@ keep_alternate_values (Vc2BlockValues *block, int first, bool narrow)
 }
 
 static void
-decode_row (const Vc2SliceCache *cache, int row, Vc2BlockValues *blocks,
-    uint8_t *values)
+decode_row (const Vc2SliceCache *cache, const Vc2CacheSlot *slot)
 {
   const Vc2SliceSource *source = cache->source;
   const Vc2Picture *picture = source->picture;
-  const int columns = cache->all_slices.width;
+  const int columns = cache->slices.width;
   const int block = block_index (cache);
   const int interleaved = vc2_block_components (&picture->slicing, block);
-  const int first_slice = row * picture->slicing.columns + cache->all_slices.x;
+  const int first = slot->row * picture->slicing.columns + cache->slices.x;
+  const bool has_next_row = slot->row + 1 < picture->slicing.rows;
 
   for (int s = 0; s < columns; s++) {
-    blocks[s].block = vc2_slice_block (&picture->slicing, picture->data,
-        source->offsets[first_slice + s], first_slice + s, block);
-    blocks[s].values =
-        values + (size_t) s * cache->slice_capacity * (cache->narrow ? 2 : 4);
-    blocks[s].count *= interleaved;
+    const uint32_t below = has_next_row
+        ? source->offsets[first + s + picture->slicing.columns]
+        : VC2_SLICE_MISSING;
+
+    /* A tile has only a short piece of each row, too short to be foreseen. */
+    for (size_t line = 0; below != VC2_SLICE_MISSING && line < PREFETCH_LINES;
+         line++)
+      __builtin_prefetch (
+          picture->data + MIN (below + 64 * line, picture->size), 0, 2);
+    slot->blocks[s] = (Vc2BlockValues){
+      vc2_slice_block (&picture->slicing, picture->data,
+          source->offsets[first + s], first + s, block),
+      slot->values + (size_t) s * cache->slice_capacity * value_size (cache),
+      slot->counts[s] * interleaved
+    };
   }
   if (vc2_cpu_kernels (source->lane)
-          ->decode_blocks (
-              picture->data, picture->size, blocks, columns, cache->narrow))
+          ->decode_blocks (picture->data, picture->size, slot->blocks, columns,
+              cache->narrow))
     g_atomic_int_set (&source->lane->overflowed, 1);
   for (int s = 0; interleaved > 1 && s < columns; s++)
-    keep_alternate_values (&blocks[s], cache->component - 1, cache->narrow);
+    keep_alternate_values (
+        &slot->blocks[s], cache->component - 1, cache->narrow);
+}
+
+/* Returns whether row @y of the band is in other slices than the last one. */
+static bool
+find_slices (Vc2SliceCache *cache, Vc2CacheBand *band, int height, int y)
+{
+  const int rows = cache->source->picture->slicing.rows;
+
+  if (y >= band->top && y < band->bottom && band->slot->row == band->row)
+    return false;
+
+  band->row = slice_holding (y, height, rows);
+  band->top = vc2_slice_edge (height, band->row, rows);
+  band->bottom = vc2_slice_edge (height, band->row + 1, rows);
+
+  Vc2CacheSlot *slot = &cache->slots[band->row % cache->n_slots];
+  band->slot = slot;
+  if (slot->row != band->row) {
+    slot->row = band->row;
+    lay_out_row (cache, slot);
+    decode_row (cache, slot);
+  }
+  return true;
 }
 
 void
-vc2_slice_cache_read (Vc2SliceCache *cache, int level, int band, int x, int y,
+vc2_slice_cache_read (Vc2SliceCache *cache, int level, int b, int x, int y,
     int count, int32_t *to)
 {
   const Vc2SliceSource *source = cache->source;
-  const Vc2Slicing *slicing = &source->picture->slicing;
-  const int height = source->layout->bands[cache->component][band].height;
-  const int row = slice_holding (y, height, slicing->rows);
-  const size_t slot = row % cache->n_slots;
-  const size_t columns = cache->all_slices.width;
-  const int skipped = cache->slices[level].x - cache->all_slices.x;
-  Vc2BlockValues *blocks = cache->blocks + slot * columns;
-  int *starts = cache->starts + slot * columns * count_bands (cache);
-  uint8_t *values = cache->values +
-      slot * columns * cache->slice_capacity * (cache->narrow ? 2 : 4);
-
-  if (cache->slot_rows[slot] != row) {
-    cache->slot_rows[slot] = row;
-    lay_out_row (cache, row, blocks, starts);
-    decode_row (cache, row, blocks, values);
-  }
-
-  const Vc2BandRow from = { .values = values,
+  const Vc2Kernels *kernels = vc2_cpu_kernels (source->lane);
+  Vc2CacheBand *band = &cache->bands[b];
+  const bool moved = find_slices (
+      cache, band, source->layout->bands[cache->component][b].height, y);
+  const Vc2BandRun run = { .values = band->slot->values,
     .narrow = cache->narrow,
-    .starts = starts + band * columns + skipped,
-    .edges = cache->edges[level] + skipped,
-    .blocks = blocks + skipped,
-    .quantisers = source->quantisers,
-    .matrix_entry = slicing->matrix[band],
-    .n_slices = cache->slices[level].width,
-    .row = y - vc2_slice_edge (height, row, slicing->rows) };
-  vc2_cpu_kernels (source->lane)->gather (to, &from, x, count);
+    .n_slices = cache->slices.width,
+    .edges = cache->levels[level].edges,
+    .starts = band->slot->starts + (size_t) b * cache->slices.width,
+    .factors = band->factors,
+    .offsets = band->offsets,
+    .spare = cache->spare };
+
+  if (moved)
+    kernels->spread (band->factors, band->offsets, &run, band->slot->blocks,
+        source->quantisers, source->picture->slicing.matrix[b]);
+  kernels->gather (
+      to, &run, x - cache->levels[level].left, y - band->top, count);
 }

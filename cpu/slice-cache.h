@@ -19,21 +19,47 @@ bool vc2_slice_source_init (Vc2SliceSource *source, Vc2Lane *lane,
 
 typedef struct
 {
+  Vc2Rectangle slices; /* that it needs */
+  int *edges;          /* of the cache's columns of slices, from 0 */
+  int left;            /* where in the bands that 0 is */
+} Vc2CacheLevel;
+
+/* A row of slices. */
+typedef struct
+{
+  int row;
+  Vc2BlockValues *blocks;
+  uint8_t *values;
+
+  /* These follow from the height of each level, and mostly stay the same. A
+   * height is negated if the row is not needed for that level. */
+  int heights[VC2_MAX_LEVELS + 1];
+  int *counts; /* of the values to decode in each slice */
+  int *starts; /* of each band in each slice */
+} Vc2CacheSlot;
+
+/* The quantisers along a band, in the row of slices that was last read. */
+typedef struct
+{
+  int top, bottom;
+  const Vc2CacheSlot *slot;
+  int row;
+  uint32_t *factors, *offsets;
+} Vc2CacheBand;
+
+typedef struct
+{
   const Vc2SliceSource *source;
   int component;
-  int levels;
+  int n_levels, n_bands;
   bool narrow;
-  Vc2Rectangle slices[VC2_MAX_LEVELS + 1]; /* that each level needs */
-  Vc2Rectangle all_slices;
-  int *edges[VC2_MAX_LEVELS + 1];
+  Vc2Rectangle slices;
   int slice_capacity; /* in values */
-
-  /* Row r of slices is in slot r % n_slots. */
+  Vc2CacheLevel levels[VC2_MAX_LEVELS + 1];
+  Vc2CacheBand bands[VC2_MAX_BANDS];
   int n_slots;
-  int *slot_rows;
-  Vc2BlockValues *blocks;
-  int *starts;
-  uint8_t *values;
+  Vc2CacheSlot *slots; /* row r is in r % n_slots */
+  void *spare;
 } Vc2SliceCache;
 
 /* Reads will stay within @windows, one for each level from 0 to @levels, and

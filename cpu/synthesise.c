@@ -178,6 +178,8 @@ synthesise_tile (void *data, int index)
 
   for (int y = top; y < bottom; y++) {
     to.data = vc2_channel_at (&job->to->channels[tile.component], x, y);
+    for (int i = 0; y + 1 < bottom && i < width; i += 64 / job->to->sample_size)
+      __builtin_prefetch (vc2_channel_at (&to, i, 1), 1, 2);
     if (job->levels > 0) {
       emit_row (
           &tile.levels[job->levels], x, y, width, &to, job->to->sample_size);

@@ -9,7 +9,7 @@ __launch_bounds__ (SEGMENT_THREADS)
     measure_segments (const __grid_constant__ Measurements job)
 {
   const Segment segment = find_segment (job.grid);
-  uint32_t multipliers[Trials] = {};
+  float multipliers[Trials] = {};
   uint32_t extra_bits[Trials] = {};
   uint32_t used[Trials] = {};
   uint32_t seen = 0;

@@ -148,7 +148,7 @@ __launch_bounds__ (SEGMENT_THREADS)
       block.begin + (uint64_t) segment.number * SEGMENT + size.extra_bits;
   BitWriter writer = { (uint32_t *) job.to + begin / 32, 0,
     (int) (begin % 32) };
-  uint32_t multiplier = 0;
+  float multiplier = 0;
   int left = (int) size.used;
 
   auto enter = [&] (int b) {

@@ -210,7 +210,8 @@ gst_vc2_parse_end_stream (GstVc2Parse *self)
         (NULL));
   else if (self->had_input && !self->had_frame)
     GST_ELEMENT_ERROR (self, STREAM, DECODE,
-        ("The stream is cut short before its first picture"), (NULL));
+        ("The stream has no picture, or is cut short before its first"),
+        (NULL));
   else if (self->had_frame && !gst_pad_has_current_caps (self->srcpad))
     announce (self, &self->framer.header.sequence);
   if (gst_pad_has_current_caps (self->srcpad))

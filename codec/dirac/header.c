@@ -2,6 +2,8 @@
 
 #define MAX_BLOCK_SIDE 4096
 #define MAX_EXPONENT 30
+/* Times a sample, two of these fit in 32 bits. */
+#define MAX_WEIGHT (1 << 13)
 
 static void
 read_block_sizes (
@@ -93,6 +95,8 @@ read_prediction (
   if (vc2_read_bool (reader)) {
     motion->weight_bits = read_exponent (reader);
     read_signed (reader, motion->weights, header->n_references);
+    reader->failed |=
+        MAX (ABS (motion->weights[0]), ABS (motion->weights[1])) > MAX_WEIGHT;
   }
 
   vc2_read_align (reader);

@@ -141,14 +141,11 @@ vc2_displace (int position, int32_t vector, int precision)
   return place;
 }
 
-/* Between the samples at the corners of a square (15.8.10). */
-VC2_INLINE int32_t
-vc2_interpolate (int32_t top_left, int32_t top_right, int32_t bottom_left,
-    int32_t bottom_right, int right, int down)
+/* In sixteenths, of corner @n of the square around a place (15.8.10). */
+VC2_INLINE int
+vc2_corner_weight (int n, int right, int down)
 {
-  return ((4 - down) * ((4 - right) * top_left + right * top_right) +
-             down * ((4 - right) * bottom_left + right * bottom_right) + 8) >>
-      4;
+  return (n % 2 ? right : 4 - right) * (n / 2 ? down : 4 - down);
 }
 
 VC2_INLINE const uint8_t *
@@ -164,28 +161,25 @@ vc2_reference_sample (
     const Vc2Reference *reference, int c, Vc2Place x, Vc2Place y)
 {
   const Vc2Channel *channel = &reference->picture.channels[c];
-  int32_t corners[4];
+  int32_t sum = 8;
 
   VC2_UNROLL
   for (int n = 0; n < 4; n++)
-    corners[n] = (int32_t) vc2_sample_load (
-        vc2_reference_at (reference, c,
-            vc2_clamp (x.half + n % 2, 0, 2 * channel->width - 2),
-            vc2_clamp (y.half + n / 2, 0, 2 * channel->height - 2)),
-        reference->picture.sample_size);
-  return vc2_interpolate (corners[0], corners[1], corners[2], corners[3],
-             x.fraction, y.fraction) -
-      (1 << (channel->depth - 1));
+    sum += vc2_corner_weight (n, x.fraction, y.fraction) *
+        (int32_t) vc2_sample_load (
+            vc2_reference_at (reference, c,
+                vc2_clamp (x.half + n % 2, 0, 2 * channel->width - 2),
+                vc2_clamp (y.half + n / 2, 0, 2 * channel->height - 2)),
+            reference->picture.sample_size);
+  return (sum >> 4) - (1 << (channel->depth - 1));
 }
 
-/* Weighs the samples of two references; one alone counts as both (15.8.5). */
-VC2_INLINE int32_t
-vc2_blend (const int *weights, int bits, int32_t first, int32_t second)
-{
-  return (int32_t) ((uint32_t) first * weights[0] +
-             (uint32_t) second * weights[1] + ((1U << bits) >> 1)) >>
-      bits;
-}
+/* Weighs the samples of two references; one alone counts as both (15.8.5). A
+ * macro, so that it takes vectors too. */
+#define VC2_BLEND(weights, bits, first, second) \
+  (((first) * (weights)[0] + (second) * (weights)[1] + \
+       ((1 << (bits)) >> 1)) >> \
+      (bits))
 
 /* What a block predicts for a sample of component @c, before its weight. */
 VC2_INLINE int32_t
@@ -209,7 +203,7 @@ vc2_block_prediction (const Vc2Prediction *prediction,
               vc2_block_vector (motion, block, r, 1, x, y) >> channel->sub_y,
               motion->precision));
   }
-  return vc2_blend (motion->weights, motion->weight_bits,
+  return VC2_BLEND (motion->weights, motion->weight_bits,
       block->references & 1 ? samples[0] : samples[1],
       block->references & 2 ? samples[1] : samples[0]);
 }

@@ -9,12 +9,14 @@ copy_area (int32_t *restrict to, const uint8_t *from, int stride,
     Vc2Rectangle area, bool narrow)
 {
   for (int y = 0; y < area.height; y++, from += stride, to += area.width) {
-    for (ptrdiff_t x = 0; x < area.width; x += VC2_LANES) {
-      VC2_VECTORISE
-      for (ptrdiff_t i = 0; i < VC2_LANES; i++)
-        to[x + i] = narrow ? ((const int16_t *) from)[x + i]
-                           : ((const int32_t *) from)[x + i];
-    }
+    ptrdiff_t x = 0;
+
+    /* There are too many rows for the processor to see where they lead. */
+    __builtin_prefetch (from + 256);
+    do
+      store_lanes (to + x,
+          narrow ? LOAD_INT16 (from + 2 * x) : load_lanes (from + 4 * x));
+    while ((x += VC2_LANES) < area.width);
   }
   return to;
 }
@@ -37,18 +39,17 @@ collect (int32_t *to, const Vc2SliceBands *from)
 }
 
 static void
-quantise (int32_t *restrict to, const int32_t *from,
-    const uint32_t *multipliers, int count)
+quantise (int32_t *restrict to, const int32_t *from, const float *multipliers,
+    int count)
 {
   for (ptrdiff_t i = 0; i < count; i++) {
-    const int32_t magnitude =
-        (int32_t) vc2_quantise (vc2_magnitude (from[i]), multipliers[i]);
-    to[i] = from[i] < 0 ? -magnitude : magnitude;
+    to[i] = vc2_with_sign_of (
+        vc2_quantise (vc2_magnitude (from[i]), multipliers[i]), from[i]);
   }
 }
 
 static uint32_t
-measure (const int32_t *values, const uint32_t *multipliers, int count)
+measure (const int32_t *values, const float *multipliers, int count)
 {
   /* Few enough that their bits are counted in 32. */
   const int most = 1 << 24;

@@ -32,61 +32,71 @@ half_pel (uint8_t *to, const uint8_t *before, ptrdiff_t tap_step,
     half_pel_as (to, first_tap, tap_step, 2, depth, count);
 }
 
-/* Whole vectors of a row, from the four phases around it. */
-VC2_INLINE void
-fetch_as (int32_t *restrict to, Vc2Patch patch, ptrdiff_t offset,
-    int sample_size, bool whole, int count)
+/* For a product that fits in 16 bits, where multiplying is twice as fast. */
+VC2_INLINE Lanes
+small_product (Lanes a, Lanes b)
 {
-  for (ptrdiff_t start = 0; start < count; start += VC2_LANES) {
-    VC2_VECTORISE
-    for (ptrdiff_t i = 0; i < VC2_LANES; i++) {
-      const ptrdiff_t at = offset + (start + i) * sample_size;
+  typedef uint16_t Halves __attribute__ ((vector_size (sizeof (Lanes))));
 
-      to[start + i] = whole
-          ? (int32_t) vc2_sample_load (patch.corners[0] + at, sample_size)
-          : vc2_interpolate (
-                (int32_t) vc2_sample_load (patch.corners[0] + at, sample_size),
-                (int32_t) vc2_sample_load (patch.corners[1] + at, sample_size),
-                (int32_t) vc2_sample_load (patch.corners[2] + at, sample_size),
-                (int32_t) vc2_sample_load (patch.corners[3] + at, sample_size),
-                patch.right, patch.down);
-    }
+  return (Lanes) ((Halves) a * (Halves) b);
+}
+
+VC2_INLINE Lanes
+load_samples (const uint8_t *at, int sample_size)
+{
+  return sample_size == 1 ? LOAD_UINT8 (at) : LOAD_INT16 (at) & UINT16_MAX;
+}
+
+VC2_INLINE Lanes
+fetch (const Vc2Patch *patch, int n_corners, ptrdiff_t at, int sample_size)
+{
+  Lanes sum = (Lanes){ 0 } + 8;
+
+  if (n_corners == 1)
+    return load_samples (patch->corners[0] + at, sample_size);
+  VC2_UNROLL
+  for (int n = 0; n < 4; n++) {
+    if (n >= 2 && n_corners == 2)
+      break;
+
+    const Lanes samples = load_samples (patch->corners[n] + at, sample_size);
+    const Lanes weight = (Lanes){ 0 } + patch->weights[n];
+    sum +=
+        sample_size == 1 ? small_product (samples, weight) : samples * weight;
   }
+  return sum >> 4;
 }
 
 VC2_INLINE void
-fetch (int32_t *to, const Vc2Patch *patch, ptrdiff_t offset, int sample_size,
-    int count)
+add_run_as (const Vc2Run *run, int n_patches, int sample_size, bool averages)
 {
-  if (patch->right == 0 && patch->down == 0)
-    fetch_as (to, *patch, offset, sample_size, true, count);
-  else
-    fetch_as (to, *patch, offset, sample_size, false, count);
-}
+  static const int one_each[2] = { 1, 1 };
+  const Vc2Run own = *run;
 
-VC2_INLINE void
-add_run_as (Vc2Run run, int sample_size, bool averages)
-{
-  const int32_t *second = run.n_patches == 2 ? run.lines[1] : run.lines[0];
-  const int one_each[2] = { 1, 1 };
+  for (ptrdiff_t x = 0; x < own.width; x += VC2_LANES) {
+    const Lanes column_weights = load_lanes (own.column_weights + x);
 
-  for (int y = 0; y < run.height; y++) {
-    uint32_t *restrict sums = run.sums[y] + run.x;
-    const uint32_t row_weight = run.row_weights[y];
+    for (int y = 0; y < own.height; y++) {
+      const ptrdiff_t at = y * own.stride + x * sample_size;
+      Lanes value = (Lanes){ 0 } + own.dc;
 
-    for (int n = 0; n < run.n_patches; n++)
-      fetch (run.lines[n], &run.patches[n], y * run.stride, sample_size,
-          run.width);
-    for (ptrdiff_t start = 0; start < run.width; start += VC2_LANES) {
-      VC2_VECTORISE
-      for (ptrdiff_t i = 0; i < VC2_LANES; i++) {
-        const ptrdiff_t x = start + i;
-        const uint32_t value = vc2_blend (averages ? one_each : run.weights,
-            averages ? 1 : run.weight_bits, run.lines[0][x] - run.offset,
-            second[x] - run.offset);
+      if (n_patches > 0) {
+        const Lanes first =
+            fetch (&own.patches[0], own.patches[0].n_corners, at, sample_size) -
+            own.offset;
+        const Lanes second = n_patches == 2
+            ? fetch (
+                  &own.patches[1], own.patches[1].n_corners, at, sample_size) -
+                own.offset
+            : first;
 
-        sums[x] += value * (run.column_weights[x] * row_weight);
+        value = VC2_BLEND (averages ? one_each : own.weights,
+            averages ? 1 : own.weight_bits, first, second);
       }
+      value *= small_product (
+          column_weights, (Lanes){ 0 } + (int32_t) own.row_weights[y]);
+      store_lanes (own.sums[y] + own.x + x,
+          load_lanes (own.sums[y] + own.x + x) + value);
     }
   }
 }
@@ -94,15 +104,15 @@ add_run_as (Vc2Run run, int sample_size, bool averages)
 static void
 add_run (const Vc2Run *run, int sample_size)
 {
-  const bool averages =
-      run->weight_bits == 1 && run->weights[0] == 1 && run->weights[1] == 1;
+  const bool usual = sample_size == 1 && run->weight_bits == 1 &&
+      run->weights[0] == 1 && run->weights[1] == 1;
 
-  if (sample_size == 1 && averages)
-    add_run_as (*run, 1, true);
-  else if (sample_size == 1)
-    add_run_as (*run, 1, false);
+  if (usual && run->n_patches == 1)
+    add_run_as (run, 1, 1, true);
+  else if (usual && run->n_patches == 2)
+    add_run_as (run, 2, 1, true);
   else
-    add_run_as (*run, 2, false);
+    add_run_as (run, run->n_patches, sample_size, false);
 }
 
 VC2_INLINE void

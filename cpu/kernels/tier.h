@@ -1,6 +1,10 @@
 /* What differs between the builds of this directory. */
 #pragma once
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 #include "cpu/kernels.h"
 
 #if defined(VC2_BUILD_AVX512)
@@ -12,6 +16,42 @@
 #else
 #define VC2_TIERED(name) name##_portable
 #define VC2_LANES 4
+#endif
+
+/* For loops too short to leave to the vectoriser. */
+typedef int32_t Lanes __attribute__ ((vector_size (4 * VC2_LANES)));
+
+VC2_INLINE Lanes
+load_lanes (const void *at)
+{
+  Lanes lanes;
+
+  memcpy (&lanes, at, sizeof lanes);
+  return lanes;
+}
+
+VC2_INLINE void
+store_lanes (void *at, Lanes lanes)
+{
+  memcpy (at, &lanes, sizeof lanes);
+}
+
+#if VC2_LANES == 16
+#define LOAD_UINT8(at) \
+  ((Lanes) _mm512_cvtepu8_epi32 (_mm_loadu_si128 ((const void *) (at))))
+#define LOAD_INT16(at) \
+  ((Lanes) _mm512_cvtepi16_epi32 (_mm256_loadu_si256 ((const void *) (at))))
+#elif VC2_LANES == 8
+#define LOAD_UINT8(at) \
+  ((Lanes) _mm256_cvtepu8_epi32 (_mm_loadl_epi64 ((const void *) (at))))
+#define LOAD_INT16(at) \
+  ((Lanes) _mm256_cvtepi16_epi32 (_mm_loadu_si128 ((const void *) (at))))
+#else
+#define LOAD_AS(type, at) \
+  ((Lanes){ ((const type *) (at))[0], ((const type *) (at))[1], \
+      ((const type *) (at))[2], ((const type *) (at))[3] })
+#define LOAD_UINT8(at) LOAD_AS (uint8_t, at)
+#define LOAD_INT16(at) LOAD_AS (int16_t, at)
 #endif
 
 /* The iterations of the next loop are independent. */

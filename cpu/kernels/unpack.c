@@ -132,42 +132,66 @@ decode_blocks (const uint8_t *data, size_t size, const Vc2BlockValues *blocks,
                 : decode_blocks_as (data, size, blocks, n_blocks, 4);
 }
 
-/* Writes whole vectors. The next slice overwrites the excess. */
-VC2_INLINE void
-gather_as (int32_t *restrict to, Vc2BandRow from, int x, int count, bool narrow)
+/* These two write whole vectors. The next slice overwrites the excess. */
+static void
+spread (uint32_t *factors, uint32_t *offsets, const Vc2BandRun *run,
+    const Vc2BlockValues *blocks, const Vc2Quantiser *quantisers,
+    int matrix_entry)
 {
-  for (int s = 0; s < from.n_slices; s++) {
-    const int left = from.edges[s];
-    const int right = from.edges[s + 1];
-    const ptrdiff_t origin =
-        from.starts[s] + (ptrdiff_t) from.row * (right - left) - left;
-    const Vc2Quantiser quantiser = from.quantisers[vc2_band_quantiser (
-        from.blocks[s].block.quantiser, from.matrix_entry)];
+  const int *edges = run->edges;
+  const int n_slices = run->n_slices;
 
-    for (ptrdiff_t at = MAX (left, x); at < MIN (right, x + count);
-         at += VC2_LANES) {
-      VC2_VECTORISE
-      for (ptrdiff_t i = 0; i < VC2_LANES; i++)
-        to[at - x + i] = vc2_dequantise (narrow
-                ? ((const int16_t *) from.values)[origin + at + i]
-                : ((const int32_t *) from.values)[origin + at + i],
-            quantiser);
-    }
+  for (int s = 0; s < n_slices; s++) {
+    const Vc2Quantiser quantiser = quantisers[vc2_band_quantiser (
+        blocks[s].block.quantiser, matrix_entry)];
+    const ptrdiff_t end = edges[s + 1];
+    ptrdiff_t x = edges[s];
+
+    do {
+      store_lanes (factors + x, (Lanes){ 0 } + (int32_t) quantiser.factor);
+      store_lanes (offsets + x, (Lanes){ 0 } + (int32_t) quantiser.offset);
+    } while ((x += VC2_LANES) < end);
   }
 }
 
+VC2_INLINE void
+gather_as (int32_t *restrict to, Vc2BandRun from, int x, int y, int count,
+    ptrdiff_t size)
+{
+  const ptrdiff_t chunk = 16;
+
+  for (ptrdiff_t s = 0, left = 0; s < from.n_slices; s++) {
+    const ptrdiff_t width = from.edges[s + 1] - left;
+    const uint8_t *values =
+        (const uint8_t *) from.values + (from.starts[s] + y * width) * size;
+    ptrdiff_t done = 0;
+
+    do
+      memcpy ((uint8_t *) from.spare + (left + done) * size,
+          values + done * size, chunk * size);
+    while (G_UNLIKELY ((done += chunk) < width));
+    left += width;
+  }
+
+  for (ptrdiff_t i = 0; i < count; i++)
+    to[i] = vc2_dequantise (size == 2 ? ((const int16_t *) from.spare)[x + i]
+                                      : ((const int32_t *) from.spare)[x + i],
+        (Vc2Quantiser){ from.factors[x + i], from.offsets[x + i] });
+}
+
 static void
-gather (int32_t *to, const Vc2BandRow *from, int x, int count)
+gather (int32_t *to, const Vc2BandRun *from, int x, int y, int count)
 {
   if (from->narrow)
-    gather_as (to, *from, x, count, true);
+    gather_as (to, *from, x, y, count, 2);
   else
-    gather_as (to, *from, x, count, false);
+    gather_as (to, *from, x, y, count, 4);
 }
 
 void
 VC2_TIERED (vc2_kernels_init_unpack) (Vc2Kernels *kernels)
 {
   kernels->decode_blocks = decode_blocks;
+  kernels->spread = spread;
   kernels->gather = gather;
 }

@@ -21,7 +21,7 @@ static const struct
   { "width", bench_width },
   { "cpu", bench_cpu },
   { "quality", bench_quality },
-{ "dirac", bench_dirac },
+  { "dirac", bench_dirac },
 };
 
 void

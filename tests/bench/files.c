@@ -28,7 +28,11 @@ count_pictures (GstSample *stream)
   int count = 0;
   Vc2Unit unit;
 
-  for (gsize at = 0; vc2_unit_read (&unit, header, gst_buffer_extract (gst_sample_get_buffer (stream), at, header, sizeof header)) && unit.size; at += unit.size)
+  for (gsize at = 0; vc2_unit_read (&unit, header,
+                         gst_buffer_extract (gst_sample_get_buffer (stream), at,
+                             header, sizeof header)) &&
+       unit.size;
+       at += unit.size)
     count += unit.kind == VC2_UNIT_CORE_PICTURE;
   return count;
 }

@@ -1,6 +1,6 @@
 /* Times other programs, if they are on PATH: ffmpeg, and vc2decode and
- * vc2encode of the BBC's vc2hqdecode and vc2hqencode, and Schroedinger's testsuite/decode
- * under the name schro-decode. */
+ * vc2encode of the BBC's vc2hqdecode and vc2hqencode, and Schroedinger's
+ * testsuite/decode under the name schro-decode. */
 #include "tests/bench/bench.h"
 
 #define FFMPEG "ffmpeg -nostdin -y -benchmark -nostats "
@@ -82,8 +82,10 @@ schroedinger_fps (const char *path, int threads)
 {
   g_autoptr (GstSample) stream = stream_from_file (path);
   const gint64 start = g_get_monotonic_time ();
-  g_autofree char *output = run ("env SCHRO_THREADS=%d schro-decode '%s'", threads, path);
-  const double seconds = (double) (g_get_monotonic_time () - start) / G_USEC_PER_SEC;
+  g_autofree char *output =
+      run ("env SCHRO_THREADS=%d schro-decode '%s'", threads, path);
+  const double seconds =
+      (double) (g_get_monotonic_time () - start) / G_USEC_PER_SEC;
 
   return output ? count_pictures (stream) / seconds : 0;
 }

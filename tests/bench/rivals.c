@@ -5,7 +5,7 @@
 
 static const struct
 {
- const char *name;
+  const char *name;
   const char *ours, *bbc, *ffmpeg; /* the settings of each encoder */
   double decode_target;
 } transforms[] = {
@@ -133,10 +133,14 @@ bench_dirac (void)
   const int cores = (int) g_get_num_processors ();
 
   table_begin ("Dirac, long GOP", RIVAL_COLUMNS);
-  rival_row ("CPU", 1, cpu_fps ("vc2parse ! vc2dec", 1, input), ffmpeg_decode_fps (options.dirac, 1), NULL, 0, 2);
-  rival_row ("CPU", cores, cpu_fps ("vc2parse ! vc2dec", cores, input), ffmpeg_decode_fps (options.dirac, cores), NULL, 0, 2);
+  rival_row ("CPU", 1, cpu_fps ("vc2parse ! vc2dec", 1, input),
+      ffmpeg_decode_fps (options.dirac, 1), NULL, 0, 2);
+  rival_row ("CPU", cores, cpu_fps ("vc2parse ! vc2dec", cores, input),
+      ffmpeg_decode_fps (options.dirac, cores), NULL, 0, 2);
   if (options.has_gpu)
-    rival_row ("GPU", cores, pipeline_fps ("vc2parse ! vc2dec ! " ON_DEVICE, input, 1), 0, "Schroedinger", schroedinger_fps (options.dirac, cores), 2);
+    rival_row ("GPU", cores,
+        pipeline_fps ("vc2parse ! vc2dec ! " ON_DEVICE, input, 1), 0,
+        "Schroedinger", schroedinger_fps (options.dirac, cores), 2);
 }
 
 /* Takes @stream, which may be NULL. */
