@@ -30,6 +30,7 @@ AC_DEFUN([VC2_CHECK_CUDA], [
     AS_IF([test "$cuda_home" != /usr], [CUDA_CFLAGS="-isystem $cuda_home/include"])
     CUDA_LIBS="-L$cuda_home/lib64 -lcudart_static -ldl -lrt -lpthread"
   ])
+  AC_SUBST([cuda_home])
   AC_SUBST([CUDA_CFLAGS])
   AC_SUBST([CUDA_LIBS])
   AM_CONDITIONAL([HAVE_CUDA], [test "$have_cuda" = yes])

@@ -29,6 +29,6 @@ conformance-quick: conformance-tools libgstvc2.la
 	$(AM_V_at)$(run_conformance) --quick
 
 distclean-local:
-	rm -rf $(conformance_venv) $(conformance_cases)
+	rm -rf $(conformance_venv) $(conformance_cases) $(lint_venv)
 
 .PHONY: conformance conformance-quick conformance-tools
