@@ -38,8 +38,8 @@ typedef struct
 {
   uint8_t *coefficients;
   const Vc2Band *bands;
-  int n_bands;
-  Vc2Rectangle areas[VC2_MAX_BANDS];
+  Vc2Transform transform;
+  Vc2Rectangle areas[VC2_MAX_LEVELS + 1]; /* at each level */
 } Vc2SliceBands;
 
 /* Where an area lies in a reference: in one, two or four phases around it. */

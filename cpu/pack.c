@@ -20,7 +20,8 @@ typedef struct
 typedef struct
 {
   Vc2SliceBands slice;
-  int sizes[VC2_MAX_BANDS]; /* that @multipliers are laid out for */
+  int component;
+  int sizes[VC2_MAX_LEVELS + 1]; /* that @multipliers are laid out for */
   float *multipliers[VC2_MAX_TRIALS];
   int32_t *values, *quantised;
   uint8_t *codes;
@@ -34,13 +35,34 @@ worker_set_up (Worker *worker, const Job *job, int component, Vc2Arena *arena)
       job->slicing, layout->bands[component], layout->n_bands);
 
   *worker = (Worker){ .slice = { job->from->data, layout->bands[component],
-                          layout->n_bands, { { 0 } } } };
+                          layout->transform, { { 0 } } },
+    .component = component };
   for (int t = 0; t < job->trials->count; t++)
     worker->multipliers[t] = vc2_arena_take (arena, sizeof (float) * most);
   worker->values = vc2_arena_take (arena, sizeof (int32_t) * most);
   worker->quantised =
       vc2_arena_take (arena, job->to ? sizeof (int32_t) * most : 0);
-  worker->codes = vc2_arena_take (arena, job->to ? MAX_CODE_BYTES * most : 0);
+  worker->codes =
+      vc2_arena_take (arena, job->to ? MAX_CODE_BYTES * (most + 4) : 0);
+}
+
+static void
+lay_out_multipliers (const Worker *worker, const Job *job, int trial)
+{
+  const Vc2Transform transform = worker->slice.transform;
+  float *next = worker->multipliers[trial];
+  int b = 0;
+
+  for (int level = 0; level <= vc2_transform_levels (transform); level++) {
+    const int size = worker->sizes[level];
+
+    for (; b < vc2_transform_bands (transform, level); b++, next += size) {
+      const float multiplier = job->trials->multipliers[trial][b];
+
+      for (int i = 0; i < size; i++)
+        next[i] = multiplier;
+    }
+  }
 }
 
 /* Gathers a block's coefficients, each with its multiplier for every trial. */
@@ -48,38 +70,29 @@ static int
 collect_block (
     Worker *worker, const Job *job, int column, int row, bool follows)
 {
-  Vc2SliceBands *slice = &worker->slice;
   bool same_shape = true;
 
-  for (int b = 0; b < slice->n_bands; b++) {
-    Vc2Rectangle *area = &slice->areas[b];
+  for (int level = 0; level <= vc2_transform_levels (worker->slice.transform);
+       level++) {
+    const Vc2Band *band =
+        vc2_layout_level (&job->from->layout, worker->component, level);
+    Vc2Rectangle *area = &worker->slice.areas[level];
 
     /* Dividing is slow, and the slice to the left gives most of the answer. */
-    if (b > 0 && slice->bands[b].width == slice->bands[b - 1].width) {
-      *area = area[-1];
-    } else if (follows) {
+    if (follows) {
       area->x += area->width;
-      area->width = vc2_slice_edge (slice->bands[b].width, column + 1,
-                        job->slicing->columns) -
+      area->width =
+          vc2_slice_edge (band->width, column + 1, job->slicing->columns) -
           area->x;
     } else {
-      *area = vc2_slice_area (job->slicing, &slice->bands[b], column, row);
+      *area = vc2_slice_area (job->slicing, band, column, row);
     }
-    same_shape &= worker->sizes[b] == area->width * area->height;
-    worker->sizes[b] = area->width * area->height;
+    same_shape &= worker->sizes[level] == area->width * area->height;
+    worker->sizes[level] = area->width * area->height;
   }
-  for (int t = 0; !same_shape && t < job->trials->count; t++) {
-    float *next = worker->multipliers[t];
-
-    for (int b = 0; b < slice->n_bands; next += worker->sizes[b++]) {
-      const float multiplier = job->trials->multipliers[t][b];
-      const int size = worker->sizes[b];
-
-      for (int i = 0; i < size; i++)
-        next[i] = multiplier;
-    }
-  }
-  return vc2_cpu_kernels (job->lane)->collect (worker->values, slice);
+  for (int t = 0; !same_shape && t < job->trials->count; t++)
+    lay_out_multipliers (worker, job, t);
+  return vc2_cpu_kernels (job->lane)->collect (worker->values, &worker->slice);
 }
 
 static void

@@ -68,21 +68,21 @@ read_values (BitReader &reader, const int16_t *table, Vc2Quantiser quantiser,
     return 0;
   }
 
-  if (N < 4 || quantiser.factor > INT16_MAX / LARGEST_IN_TABLE ||
-      !read_short_codes (reader, table, values)) {
-    reader = start;
+  if (quantiser.factor <= INT16_MAX / LARGEST_IN_TABLE &&
+      read_short_codes (reader, table, values)) {
     VC2_UNROLL
-    for (int i = 0; i < N; i++) {
-      values[i] = vc2_dequantise (reader.read (), quantiser);
-      biased |= (uint32_t) values[i] - INT16_MIN;
-    }
-    return biased;
+    for (int i = 0; i < N; i++)
+      values[i] = vc2_dequantise (values[i], quantiser);
+    return 0;
   }
 
+  reader = start;
   VC2_UNROLL
-  for (int i = 0; i < N; i++)
-    values[i] = vc2_dequantise (values[i], quantiser);
-  return 0;
+  for (int i = 0; i < N; i++) {
+    values[i] = vc2_dequantise (reader.read (), quantiser);
+    biased |= (uint32_t) values[i] - INT16_MIN;
+  }
+  return biased;
 }
 
 /* Stores every @Step-th value. */

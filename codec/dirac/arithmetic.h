@@ -59,7 +59,8 @@ vc2_arithmetic_renormalise (Vc2Arithmetic *decoder)
     vc2_arithmetic_refill (decoder);
 }
 
-/* For a bit that the caller branches on. */
+/* For a bit that the caller branches on. A one is mostly very likely, and then
+ * seldom narrows the range enough to need a shift. */
 VC2_INLINE bool
 vc2_arithmetic_bool (Vc2Arithmetic *decoder, Vc2Context *context)
 {
@@ -72,6 +73,8 @@ vc2_arithmetic_bool (Vc2Arithmetic *decoder, Vc2Context *context)
     decoder->code -= scaled;
     decoder->range -= split;
     *context = chance - vc2_context_steps[chance >> 8];
+    if (chance < VC2_EVEN_CHANCE / 8 && decoder->range > 0x4000)
+      return true;
   } else {
     decoder->range = split;
     *context = chance + vc2_context_steps[255 - (chance >> 8)];

@@ -3,6 +3,8 @@
 #include "cpu/code-table.h"
 #include "cpu/kernels/tier.h"
 
+#define HALF (VC2_SHORT_CODES / 2)
+
 /* Writes whole vectors. What follows overwrites the excess. */
 VC2_INLINE int32_t *
 copy_area (int32_t *restrict to, const uint8_t *from, int stride,
@@ -25,15 +27,20 @@ static int
 collect (int32_t *to, const Vc2SliceBands *from)
 {
   int32_t *next = to;
+  const Vc2Band *band = from->bands;
 
-  for (int b = 0; b < from->n_bands; b++) {
-    const Vc2Band *band = &from->bands[b];
-    const uint8_t *corner = vc2_band_at (
-        from->coefficients, band, from->areas[b].x, from->areas[b].y);
+  for (int level = 0; level <= vc2_transform_levels (from->transform);
+       level++) {
+    const Vc2Rectangle area = from->areas[level];
 
-    next = band->narrow
-        ? copy_area (next, corner, band->stride, from->areas[b], true)
-        : copy_area (next, corner, band->stride, from->areas[b], false);
+    for (; band < from->bands + vc2_transform_bands (from->transform, level);
+         band++) {
+      const uint8_t *corner =
+          vc2_band_at (from->coefficients, band, area.x, area.y);
+
+      next = band->narrow ? copy_area (next, corner, band->stride, area, true)
+                          : copy_area (next, corner, band->stride, area, false);
+    }
   }
   return (int) (next - to);
 }
@@ -80,15 +87,14 @@ typedef struct
   unsigned count;
 } BitWriter;
 
-/* @length is from 1 to 56. The bytes that follow are left as ones. */
+/* @length is from 1 to 56. */
 VC2_INLINE void
 put_bits (BitWriter *writer, uint64_t bits, unsigned length)
 {
   writer->bits = writer->bits << length | bits;
   writer->count += length;
 
-  const uint64_t word =
-      GUINT64_TO_BE (~(~writer->bits << (64 - writer->count)));
+  const uint64_t word = GUINT64_TO_BE (writer->bits << (-writer->count & 63));
   memcpy (writer->next, &word, sizeof word);
   writer->next += writer->count / 8;
   writer->count %= 8;
@@ -108,30 +114,32 @@ static size_t
 code (uint8_t *to, const int32_t *values, int count, size_t enough)
 {
   const Vc2CodeTable *table = vc2_code_table ();
+  const uint8_t *const stop = to + enough;
+  const int32_t *const end = values + count;
   BitWriter writer = { to, 0, 0 };
 
-  for (const int32_t *four = values;
-       four < values + count && writer.next < to + enough; four += 4) {
-    uint32_t indices[4];
-    uint32_t all = 0;
-    uint64_t bits = 0;
-    unsigned length = 0;
+  for (const int32_t *four = values; four < end && writer.next < stop;
+       four += 4) {
 
-    for (int i = 0; i < 4; i++)
-      all |= indices[i] = four[i] + VC2_SHORT_CODES / 2;
+    const uint32_t all = (four[0] + HALF) | (four[1] + HALF) |
+        (four[2] + HALF) | (four[3] + HALF);
+
     if (G_UNLIKELY (all >= VC2_SHORT_CODES)) {
       for (int i = 0; i < 4; i++)
         put_value (&writer, four[i]);
       continue;
     }
-    for (int i = 0; i < 4; i++) {
-      bits = bits << table->short_lengths[indices[i]] |
-          table->short_codes[indices[i]];
-      length += table->short_lengths[indices[i]];
-    }
-    put_bits (&writer, bits, length);
+
+    const uint8_t *lengths = table->short_lengths + HALF;
+    const uint32_t *codes = table->short_codes + HALF;
+    const uint64_t first = codes[four[0]] << lengths[four[1]] | codes[four[1]];
+    const uint32_t second = codes[four[2]] << lengths[four[3]] | codes[four[3]];
+    const unsigned second_length = lengths[four[2]] + lengths[four[3]];
+    put_bits (&writer, first << second_length | second,
+        lengths[four[0]] + lengths[four[1]] + second_length);
   }
-  return writer.next - to + (writer.count > 0);
+  put_bits (&writer, 0x7f, 7);
+  return writer.next - to;
 }
 
 void

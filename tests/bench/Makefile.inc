@@ -5,6 +5,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/bench.c \
 	tests/bench/bench.h \
 	tests/bench/files.c \
+	tests/bench/foreign.c \
 	tests/bench/interfaces.c \
 	tests/bench/peers.c \
 	tests/bench/pictures.c \

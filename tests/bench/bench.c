@@ -18,6 +18,7 @@ static const struct
   { "stages", bench_stages },
   { "helpers", bench_helpers },
   { "interfaces", bench_interfaces },
+  { "wavelets", bench_wavelets },
   { "width", bench_width },
   { "cpu", bench_cpu },
   { "quality", bench_quality },
@@ -78,7 +79,8 @@ main (int argc, char **argv)
   GError *error = NULL;
 
   g_option_context_set_summary (context,
-      "Sections: memory stages helpers interfaces width cpu quality dirac");
+      "Sections: memory stages helpers interfaces wavelets width cpu quality "
+      "dirac");
   g_option_context_add_main_entries (context, entries, NULL);
   g_option_context_add_group (context, gst_init_get_option_group ());
   g_option_context_parse (context, &argc, &argv, &error);

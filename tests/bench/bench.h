@@ -89,6 +89,16 @@ double ffmpeg_encode_fps (GstSample *picture, const char *settings, int ratio,
 double vc2hqencode_fps (GstSample *picture, const char *settings, int ratio,
     int threads, GstSample **coded);
 
+/* foreign.c: @picture is 4:2:2 at 10 bits. */
+typedef enum
+{
+  LOW_DELAY,
+  FRAGMENTS,
+  ASYMMETRIC,
+} ForeignKind;
+
+GstSample *foreign_stream (GstSample *picture, ForeignKind kind, int wavelet);
+
 /* files.c */
 GstSample *stream_from_file (const char *path);
 int count_pictures (GstSample *stream);
@@ -102,6 +112,7 @@ void remove_scratch_files (void);
 void bench_stages (void);
 void bench_helpers (void);
 void bench_interfaces (void);
+void bench_wavelets (void);
 void bench_width (void);
 void bench_cpu (void);
 void bench_quality (void);

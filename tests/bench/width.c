@@ -8,14 +8,6 @@ decoder (void)
                          : "vc2parse ! vc2dec";
 }
 
-static double
-decode_fps (GstSample *stream, int n_streams)
-{
-  g_autoptr (GPtrArray) input = copies_of (stream);
-
-  return pipeline_fps (decoder (), input, n_streams);
-}
-
 static void
 case_row (
     const char *name, GstSample *picture, GstSample *stream, int n_streams)
@@ -39,8 +31,8 @@ case_row (
   gst_sample_unref (stream);
 }
 
-static void
-bench_cases (void)
+void
+bench_width (void)
 {
   static const struct
   {
@@ -84,35 +76,69 @@ bench_cases (void)
       caps, "interlace-mode", G_TYPE_STRING, "interleaved", NULL);
   gst_sample_set_caps (interlaced, caps);
   case_row ("Fields", uhd, encode (interlaced, 4, "picture-coding=fields"), 1);
+  case_row ("Fragments of four slices", uhd,
+      foreign_stream (uhd, FRAGMENTS, VC2_WAVELET_DD13_7), 1);
+  case_row ("Asymmetric transform", uhd,
+      foreign_stream (uhd, ASYMMETRIC, VC2_WAVELET_LEGALL5_3), 1);
+  case_row (
+      "Low Delay", uhd, foreign_stream (uhd, LOW_DELAY, VC2_WAVELET_DD13_7), 1);
   case_row ("Noise", noise, encode (noise, 4, ""), 1);
 }
 
-void
-bench_width (void)
-{
-  static const char *const wavelets[] = { "dd13-7", "dd9-7", "legall5-3",
-    "haar0", "haar1", "fidelity", "daub9-7" };
-  static const int heights[] = { 720, 1080, 2160, 4320 };
-  GstSample *pictures[G_N_ELEMENTS (heights)];
+#define SIZES 4
 
-  for (size_t h = 0; h < G_N_ELEMENTS (heights); h++)
-    pictures[h] =
-        picture_new ((Video){ UHD.format, heights[h] * 16 / 9, heights[h] }, 0);
+typedef struct
+{
+  GstSample *pictures[SIZES];
+  GstSample *low_delay[VC2_WAVELETS][SIZES];
+} Grid;
+
+static void
+write_low_delay (void *data, int index)
+{
+  Grid *grid = data;
+  const int size = SIZES - 1 - index / VC2_WAVELETS;
+
+  grid->low_delay[index % VC2_WAVELETS][size] =
+      foreign_stream (grid->pictures[size], LOW_DELAY, index % VC2_WAVELETS);
+}
+
+void
+bench_wavelets (void)
+{
+  static const char *const names[] = { "dd9-7", "legall5-3", "dd13-7", "haar0",
+    "haar1", "fidelity", "daub9-7" };
+  static const int heights[SIZES] = { 720, 1080, 2160, 4320 };
+  /* The tests' writer is slow, and takes a gigabyte at 8K. */
+  Vc2Threads *threads =
+      vc2_threads_new (MIN ((int) g_get_num_processors (), VC2_WAVELETS), NULL);
+  Grid grid;
+
+  for (int s = 0; s < SIZES; s++)
+    grid.pictures[s] =
+        picture_new ((Video){ UHD.format, heights[s] * 16 / 9, heights[s] }, 0);
+  vc2_threads_run (threads, VC2_WAVELETS * SIZES, write_low_delay, &grid);
+  vc2_threads_free (threads);
 
   table_begin ("Decoding each profile and wavelet, in fps",
       "Profile | Wavelet | 720p | 1080p | UHD | 8K");
-  for (size_t w = 0; w < G_N_ELEMENTS (wavelets); w++) {
-    g_autofree char *settings = g_strdup_printf ("wavelet=%s", wavelets[w]);
-    double fps[G_N_ELEMENTS (heights)];
+  for (int row = 0; row < 2 * VC2_WAVELETS; row++) {
+    const int w = row % VC2_WAVELETS;
+    g_autofree char *settings = g_strdup_printf ("wavelet=%s", names[w]);
+    double fps[SIZES];
 
-    for (size_t h = 0; h < G_N_ELEMENTS (heights); h++) {
-      g_autoptr (GstSample) stream = encode (pictures[h], 4, settings);
-      fps[h] = decode_fps (stream, 1);
+    for (int s = 0; s < SIZES; s++) {
+      g_autoptr (GstSample) stream = row < VC2_WAVELETS
+          ? encode (grid.pictures[s], 4, settings)
+          : grid.low_delay[w][s];
+      g_autoptr (GPtrArray) input = copies_of (stream);
+
+      fps[s] = pipeline_fps (decoder (), input, 1);
     }
-    table_row ("HQ | %s | %.0f | %.0f | %.0f | %.0f", wavelets[w], fps[0],
-        fps[1], fps[2], fps[3]);
+    table_row ("%s | %s | %.0f | %.0f | %.0f | %.0f",
+        row < VC2_WAVELETS ? "HQ" : "Low Delay", names[w], fps[0], fps[1],
+        fps[2], fps[3]);
   }
-  for (size_t h = 0; h < G_N_ELEMENTS (heights); h++)
-    gst_sample_unref (pictures[h]);
-  bench_cases ();
+  for (int s = 0; s < SIZES; s++)
+    gst_sample_unref (grid.pictures[s]);
 }
