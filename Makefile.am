@@ -19,5 +19,6 @@ include gst/Makefile.inc
 include tests/Makefile.inc
 include tests/bench/Makefile.inc
 include tests/conformance/Makefile.inc
+include tests/examples/Makefile.inc
 include tests/lint/Makefile.inc
 include tests/quickstart/Makefile.inc

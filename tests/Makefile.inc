@@ -1,8 +1,9 @@
 test_cppflags = $(AM_CPPFLAGS) $(GST_TEST_CFLAGS) $(CUDA_CFLAGS)
-test_libs = tests/libsupport.la libcpu.la libcodec.la $(GST_TEST_LIBS)
+test_libs = tests/libsupport.la
 if HAVE_CUDA
 test_libs += libcuda-host.la
 endif
+test_libs += libcpu.la libcodec.la $(GST_TEST_LIBS)
 
 # Finds the plugin that was just built, and leaves the user's registry alone.
 test_environment = \
@@ -40,6 +41,7 @@ tests_check_suites_SOURCES = \
 	tests/check/encoder-peers.c \
 	tests/check/encoder.c \
 	tests/check/encoders.h \
+	tests/check/examples.c \
 	tests/check/feed.c \
 	tests/check/feed.h \
 	tests/check/harness.c \
@@ -53,6 +55,9 @@ tests_check_suites_SOURCES = \
 	tests/check/playback.c \
 	tests/check/player.c \
 	tests/check/player.h \
+	tests/check/plugin.c \
+	tests/check/programs.c \
+	tests/check/programs.h \
 	tests/check/seeking.c \
 	tests/check/stage-runner.c \
 	tests/check/stage-runner.h \
@@ -60,6 +65,8 @@ tests_check_suites_SOURCES = \
 	tests/check/streams.c \
 	tests/check/streams.h \
 	tests/check/suites.h \
+	tests/check/temporary.c \
+	tests/check/temporary.h \
 	tests/check/tiers.c \
 	tests/check/tiers.h
 

@@ -1,8 +1,8 @@
 /* Muxers, FFmpeg and the BBC's validator take what the encoders make. */
-#include <glib/gstdio.h>
-
 #include "tests/check/encoders.h"
+#include "tests/check/programs.h"
 #include "tests/check/suites.h"
+#include "tests/check/temporary.h"
 
 #define VALIDATOR "vc2-bitstream-validator"
 
@@ -16,82 +16,30 @@ static const struct
   { "mpegtsmux", "tsdemux" },
 };
 
-/* Holds each test's files. */
-static char *directory;
-
-static void
-make_directory (void)
-{
-  directory = g_dir_make_tmp ("gst-vc2-XXXXXX", NULL);
-  fail_unless (directory);
-}
-
-static void
-remove_directory (void)
-{
-  g_autoptr (GDir) files = g_dir_open (directory, 0, NULL);
-
-  for (const char *name; (name = g_dir_read_name (files));) {
-    g_autofree char *path = g_build_filename (directory, name, NULL);
-
-    g_remove (path);
-  }
-  g_rmdir (directory);
-  g_clear_pointer (&directory, g_free);
-}
-
-static const char *
-obstacle_to (const char *program)
-{
-  g_autofree char *path = g_find_program_in_path (program);
-  g_autofree char *reason = g_strdup_printf ("%s is not on PATH", program);
-
-  return path ? NULL : g_intern_string (reason);
-}
-
-static void
-run_program (const char *command)
-{
-  g_auto (GStrv) words = g_strsplit (command, " ", -1);
-  g_autofree char *output = NULL;
-  g_autofree char *errors = NULL;
-  int status;
-
-  fail_unless (g_spawn_sync (directory, words, NULL, G_SPAWN_SEARCH_PATH, NULL,
-      NULL, &output, &errors, &status, NULL));
-  fail_if (status, "%s: %.1000s%.500s", words[0], output, errors);
-}
-
-static void
-run_pipeline (GstElement *pipeline)
-{
-  gst_element_set_state (pipeline, GST_STATE_PLAYING);
-  pipeline_await (pipeline, GST_MESSAGE_EOS);
-  pipeline_free (pipeline);
-}
-
 /* Encodes a clip into the file "clip", and decodes it on the way into
  * "expected". Its grid of slices is uneven. */
 static void
 encode_clip (const char *backend, const char *fields, const char *encoder,
     const char *muxer)
 {
-  run_pipeline (pipeline_new (backend,
+  pipeline_run (pipeline_new (backend,
       "videotestsrc num-buffers=5 horizontal-speed=3 ! video/x-raw, width=200, "
       "height=120, %s ! %s ! tee name=both ! queue ! %s ! filesink "
-      "location=\"%s/clip\" both. ! queue ! vc2dec ! filesink "
-      "location=\"%s/expected\"",
-      fields, encoder, muxer, directory, directory));
+      "location=\"%s\" both. ! queue ! vc2dec ! filesink "
+      "location=\"%s\"",
+      fields, encoder, muxer, temporary_path ("clip"),
+      temporary_path ("expected")));
 }
 
 static GBytes *
 contents_of (const char *name)
 {
-  g_autofree char *path = g_build_filename (directory, name, NULL);
   char *data;
   gsize size;
 
-  fail_unless (g_file_get_contents (path, &data, &size, NULL) && size > 0);
+  fail_unless (
+      g_file_get_contents (temporary_path (name), &data, &size, NULL) &&
+      size > 0);
   return g_bytes_new_take (data, size);
 }
 
@@ -113,10 +61,11 @@ GST_START_TEST (test_containers_give_the_frames_back)
   for (size_t c = 0; c < G_N_ELEMENTS (containers); c++) {
     for (int r = 0; r < N_ROUTES; r++) {
       encode_clip (BACKEND, fields[r], encoder_routes[r], containers[c].muxer);
-      run_pipeline (pipeline_new (BACKEND,
-          "filesrc location=\"%s/clip\" ! %s ! vc2parse ! vc2dec ! filesink "
-          "location=\"%s/actual\"",
-          directory, containers[c].demuxer, directory));
+      pipeline_run (pipeline_new (BACKEND,
+          "filesrc location=\"%s\" ! %s ! vc2parse ! vc2dec ! filesink "
+          "location=\"%s\"",
+          temporary_path ("clip"), containers[c].demuxer,
+          temporary_path ("actual")));
       assert_actual_is_expected (fields[r], containers[c].muxer);
     }
   }
@@ -134,8 +83,9 @@ GST_START_TEST (test_ffmpeg_decodes_the_same)
     const char *muxer = containers[f % G_N_ELEMENTS (containers)].muxer;
 
     encode_clip ("cpu", fields[f], WHOLE_ENCODER, muxer);
-    run_program ("ffmpeg -nostdin -v error -y -i clip -fps_mode passthrough "
-                 "-f rawvideo actual");
+    g_free (program_output (
+        "ffmpeg -nostdin -v error -y -i clip -fps_mode passthrough "
+        "-f rawvideo actual"));
     assert_actual_is_expected (fields[f], muxer);
   }
 }
@@ -153,7 +103,6 @@ GST_START_TEST (test_validator_accepts_the_output)
   GstHarness *encoder = harness_new ("cpu", WHOLE_ENCODER);
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
   g_auto (GStrv) formats = formats_taken_by ("vc2enc");
-  g_autofree char *path = g_build_filename (directory, "clip", NULL);
   g_autoptr (GstBuffer) stream = gst_buffer_new ();
   GstMapInfo map;
 
@@ -170,10 +119,9 @@ GST_START_TEST (test_validator_accepts_the_output)
   gst_harness_teardown (encoder);
 
   fail_unless (gst_buffer_map (stream, &map, GST_MAP_READ));
-  fail_unless (
-      g_file_set_contents (path, (char *) map.data, (gssize) map.size, NULL));
+  temporary_file ("clip", map.data, map.size);
   gst_buffer_unmap (stream, &map);
-  run_program (VALIDATOR " --no-status clip");
+  g_free (program_output (VALIDATOR " --no-status clip"));
 }
 GST_END_TEST;
 
@@ -183,11 +131,11 @@ encoder_peers_suite (void)
   TCase *tcase;
   Suite *suite = suite_with_case ("encoder-peers", &tcase);
 
-  tcase_add_checked_fixture (tcase, make_directory, remove_directory);
   add_test_on_each_backend (tcase, test_containers_give_the_frames_back);
   /* The back ends give the same bytes, so one of them will do for these. */
-  add_test_unless (tcase, test_ffmpeg_decodes_the_same, obstacle_to ("ffmpeg"));
   add_test_unless (
-      tcase, test_validator_accepts_the_output, obstacle_to (VALIDATOR));
+      tcase, test_ffmpeg_decodes_the_same, program_obstacle ("ffmpeg"));
+  add_test_unless (
+      tcase, test_validator_accepts_the_output, program_obstacle (VALIDATOR));
   return suite;
 }

@@ -114,6 +114,14 @@ pipeline_free (GstElement *pipeline)
   gst_object_unref (pipeline);
 }
 
+void
+pipeline_run (GstElement *pipeline)
+{
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  pipeline_await (pipeline, GST_MESSAGE_EOS);
+  pipeline_free (pipeline);
+}
+
 GstElement *
 child_named (GstElement *bin, const char *name)
 {

@@ -22,6 +22,9 @@ GstElement *pipeline_new (const char *backend, const char *format, ...)
 void pipeline_await (GstElement *pipeline, GstMessageType type);
 void pipeline_free (GstElement *pipeline);
 
+/* Plays @pipeline to its end, and frees it. */
+void pipeline_run (GstElement *pipeline);
+
 /* The element called @name, which @bin keeps alive. */
 GstElement *child_named (GstElement *bin, const char *name);
 

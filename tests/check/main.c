@@ -20,6 +20,8 @@ static const struct
   { "parser", parser_suite },
   { "seeking", seeking_suite },
   { "playback", playback_suite },
+  { "examples", examples_suite },
+  { "plugin", plugin_suite },
 };
 
 static int skipped;

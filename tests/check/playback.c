@@ -1,5 +1,6 @@
 /* Autoplugging, on clips that FFmpeg makes and decodes for comparison. */
 #include "tests/check/player.h"
+#include "tests/check/programs.h"
 #include "tests/check/suites.h"
 
 #define N_FRAMES 30
@@ -19,22 +20,6 @@ static const struct
 };
 
 static const char *const players[] = { "playbin", "playbin3", "decodebin" };
-
-/* Runs @command among the temporary files, and returns what it prints. */
-static char *
-run (const char *command)
-{
-  g_auto (GStrv) arguments = g_strsplit (command, " ", -1);
-  g_autoptr (GError) error = NULL;
-  char *output = NULL;
-  int status;
-
-  if (!g_spawn_sync (temporary_path ("."), arguments, NULL, G_SPAWN_SEARCH_PATH,
-          NULL, NULL, &output, NULL, &status, &error) ||
-      status != 0)
-    fail ("%s: %s", command, error ? error->message : output);
-  return output;
-}
 
 static GBytes *
 read_temporary (const char *name)
@@ -59,8 +44,9 @@ make_clips (void)
   for (size_t c = 0; c < G_N_ELEMENTS (clips); c++)
     g_string_append_printf (
         command, ENCODING "-f %s %s", clips[c].muxer, clips[c].name);
-  g_free (run (command->str));
-  g_free (run ("ffmpeg -nostdin -v error -y -cpuflags 0 -i clip.mkv clip.yuv"));
+  g_free (program_output ("%s", command->str));
+  g_free (program_output (
+      "ffmpeg -nostdin -v error -y -cpuflags 0 -i clip.mkv clip.yuv"));
   decoded = read_temporary ("clip.yuv");
 }
 
@@ -139,24 +125,14 @@ GST_START_TEST (test_discoverer)
 {
   static const char *const facts[] = { "Duration: 0:00:01.", "Seekable: yes",
     "Width: 128", "Height: 96", "Frame rate: 25/1" };
-  g_autofree char *command =
-      g_strconcat ("gst-discoverer-1.0 ", clips[__i__].name, NULL);
-  g_autofree char *report = run (command);
+  g_autofree char *report =
+      program_output ("gst-discoverer-1.0 %s", clips[__i__].name);
 
   for (size_t f = 0; f < G_N_ELEMENTS (facts); f++)
     fail_unless (strstr (report, facts[f]), "no %s in %s", facts[f], report);
   fail_if (strstr (report, "Missing plugins"), "%s", report);
 }
 GST_END_TEST;
-
-static const char *
-program_obstacle (const char *name)
-{
-  g_autofree char *path = g_find_program_in_path (name);
-  g_autofree char *reason = g_strdup_printf ("%s is not on the PATH", name);
-
-  return path ? NULL : g_intern_string (reason);
-}
 
 Suite *
 playback_suite (void)

@@ -4,16 +4,13 @@
 #include <gst/app/app.h>
 
 #include "tests/check/streams.h"
+#include "tests/check/temporary.h"
 
 typedef struct
 {
   GstElement *pipeline;
   GstAppSink *sink;
 } Player;
-
-/* A path in a directory that is removed when the program ends. */
-const char *temporary_path (const char *name);
-const char *temporary_file (const char *name, gconstpointer data, gsize size);
 
 /* Paused on the first frame of @path. @elements is "playbin", "playbin3", or a
  * launch line for what goes between the file and the sink. */

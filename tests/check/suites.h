@@ -16,6 +16,8 @@ Suite *cuda_memory_suite (void);
 Suite *parser_suite (void);
 Suite *seeking_suite (void);
 Suite *playback_suite (void);
+Suite *examples_suite (void);
+Suite *plugin_suite (void);
 
 /* GStreamer's own waits for every task to end. Without a fork, that hangs once
  * a failed test has left a pipeline running. */

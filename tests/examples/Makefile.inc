@@ -1,0 +1,11 @@
+check_PROGRAMS += tests/examples/player
+tests_examples_player_CPPFLAGS = $(test_cppflags)
+tests_examples_player_LDADD = $(GST_TEST_LIBS)
+tests_examples_player_SOURCES = tests/examples/player.c
+
+if HAVE_CUDA
+check_PROGRAMS += tests/examples/embed
+tests_examples_embed_CPPFLAGS = $(test_cppflags)
+tests_examples_embed_LDADD = $(GST_TEST_LIBS)
+tests_examples_embed_SOURCES = tests/examples/embed.c
+endif
