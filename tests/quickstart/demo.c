@@ -38,19 +38,19 @@ die (const char *reason)
 static GstBusSyncReply
 die_on_error (GstBus *bus, GstMessage *message, gpointer unused)
 {
-  g_autoptr (GError) error = NULL;
+  const GstStructure *details = NULL;
+  GError *error;
+  int flow;
 
-  if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR) {
-    gst_message_parse_error (message, &error, NULL);
-    die (error->message);
-  }
-  if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_WARNING) {
-    gst_message_parse_warning (message, &error, NULL);
-    if (g_error_matches (error, GST_PARSE_ERROR, GST_PARSE_ERROR_DELAYED_LINK))
-      die ("the file has no VC-2 or Dirac video");
-    g_printerr ("quickstart: %s\n", error->message);
-  }
-  return GST_BUS_PASS;
+  if (GST_MESSAGE_TYPE (message) != GST_MESSAGE_ERROR)
+    return GST_BUS_PASS;
+
+  gst_message_parse_error_details (message, &details);
+  if (details && gst_structure_get_int (details, "flow-return", &flow) &&
+      flow == GST_FLOW_NOT_LINKED)
+    die ("the file has no VC-2 or Dirac video");
+  gst_message_parse_error (message, &error, NULL);
+  die (error->message);
 }
 
 /* @path is the location of the element called "file". */
