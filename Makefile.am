@@ -15,6 +15,7 @@ EXTRA_DIST = autogen.sh
 include codec/Makefile.inc
 include cpu/Makefile.inc
 include cuda/Makefile.inc
+include debian/Makefile.inc
 include gst/Makefile.inc
 include tests/Makefile.inc
 include tests/bench/Makefile.inc
