@@ -132,18 +132,20 @@ static void
 refresh_tags (GstVc2BaseFilter *self)
 {
   GstBaseTransform *transform = GST_BASE_TRANSFORM (self);
-  GstEvent *event;
 
   GST_OBJECT_LOCK (self);
   const gboolean stale = self->tags_are_stale;
   self->tags_are_stale = FALSE;
   GST_OBJECT_UNLOCK (self);
 
-  for (guint i = 0; stale &&
-       (event =
-               gst_pad_get_sticky_event (transform->sinkpad, GST_EVENT_TAG, i));
-       i++)
+  for (guint i = 0; stale; i++) {
+    GstEvent *event =
+        gst_pad_get_sticky_event (transform->sinkpad, GST_EVENT_TAG, i);
+
+    if (!event)
+      break;
     gst_pad_push_event (transform->srcpad, outgoing_tags (self, event));
+  }
 }
 
 static void
