@@ -48,7 +48,7 @@ lint-units:
 tidy = $(linters)/clang-tidy --quiet $(srcdir)/$(@:tidy/%=%) -- $(DEFS)
 
 tidy/%.c:
-	$(AM_V_at)$(tidy) $(test_cppflags) $(kernel_flags)
+	$(AM_V_at)$(tidy) $(test_cppflags) $(kernel_flags) -Wno-unknown-pragmas
 
 tidy/%.cu:
 	$(AM_V_at)$(tidy) $(AM_CPPFLAGS) -std=c++17 --cuda-host-only \
