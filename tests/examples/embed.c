@@ -33,7 +33,7 @@ exit_on_error (GstBus *bus, GstMessage *message, gpointer unused)
     gst_message_parse_error (message, &error, NULL);
     require (FALSE, error->message);
   }
-  return GST_BUS_DROP;
+  return GST_BUS_PASS;
 }
 
 /* "values" has an array for each component, here with a sum for each row. */
@@ -150,5 +150,6 @@ main (int argc, char **argv)
   GstCudaContext *context = gst_cuda_context_new_wrapped (own, device);
   decode (argv[1], context);
   gst_object_unref (context);
+  require (CuCtxDestroy (own) == CUDA_SUCCESS, "The CUDA context is lost");
   return EXIT_SUCCESS;
 }
