@@ -5,3 +5,6 @@ check_PROGRAMS += tests/quickstart/demo
 tests_quickstart_demo_CPPFLAGS = $(test_cppflags)
 tests_quickstart_demo_LDADD = $(GST_TEST_LIBS)
 tests_quickstart_demo_SOURCES = tests/quickstart/demo.c
+
+installcheck-local: tests/quickstart/demo$(EXEEXT)
+	$(test_environment) GST_PLUGIN_PATH='$(plugindir)' tests/quickstart/demo .

@@ -10,7 +10,8 @@
 #define DECODER READER "vc2dec name=decoder"
 #define CPU_STAGES "vc2entropydec backend=cpu ! vc2wavelet backend=cpu"
 #define CPU_DECODER "vc2dec backend=cpu n-threads=1"
-#define COLLECTOR " ! video/x-raw ! appsink name=sink sync=false max-buffers=2"
+#define IN_SYSTEM_MEMORY " ! video/x-raw"
+#define COLLECTOR " ! appsink name=sink sync=false max-buffers=2"
 
 typedef struct
 {
@@ -209,7 +210,7 @@ main (int argc, char **argv)
   if (built_in)
     encode_clip (path);
 
-  g_auto (Frames) decoded = collect (DECODER COLLECTOR, path);
+  g_auto (Frames) decoded = collect (DECODER IN_SYSTEM_MEMORY COLLECTOR, path);
   const Trial trial = try_decoder (path);
 
   save_png (decoded.first, png);
@@ -223,7 +224,8 @@ main (int argc, char **argv)
   g_print ("Picture:    %s\n", png);
 
   const char *peer = trial.suits_stages ? CPU_STAGES : CPU_DECODER;
-  g_autofree char *route = g_strconcat (READER, peer, COLLECTOR, NULL);
+  g_autofree char *route =
+      g_strconcat (READER, peer, IN_SYSTEM_MEMORY COLLECTOR, NULL);
   g_auto (Frames) expected =
       built_in ? collect (CLIP COLLECTOR, NULL) : collect (route, path);
   const gboolean exact = g_str_equal (decoded.digest, expected.digest);
