@@ -95,7 +95,7 @@ GST_END_TEST;
  * shows the next component as grey with each frame. */
 typedef GstControlBinding MapBinding;
 typedef GstControlBindingClass MapBindingClass;
-GType map_binding_get_type (void);
+static GType map_binding_get_type (void);
 G_DEFINE_TYPE (MapBinding, map_binding, GST_TYPE_CONTROL_BINDING)
 
 static gboolean

@@ -117,12 +117,12 @@ assert_sample_decoded (GstSample *sample, const StreamFrame *expected)
 
 void
 assert_pulls_frames (
-    GstHarness *harness, const Stream *stream, int from, int end)
+    GstHarness *harness, const Stream *stream, int first, int end)
 {
   const GstVideoInfo info = harness_output_info (harness);
 
-  assert_equals_int (gst_harness_buffers_in_queue (harness), end - from);
-  for (int f = from; f < end; f++) {
+  assert_equals_int (gst_harness_buffers_in_queue (harness), end - first);
+  for (int f = first; f < end; f++) {
     g_autoptr (GstBuffer) buffer = gst_harness_pull (harness);
 
     assert_decoded (&info, buffer, stream_frame (stream, f));
