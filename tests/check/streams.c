@@ -120,8 +120,9 @@ assert_pulls_frames (
     GstHarness *harness, const Stream *stream, int first, int end)
 {
   const GstVideoInfo info = harness_output_info (harness);
+  const int count = end - first; /* the macro has a "first" of its own */
 
-  assert_equals_int (gst_harness_buffers_in_queue (harness), end - first);
+  assert_equals_int (gst_harness_buffers_in_queue (harness), count);
   for (int f = first; f < end; f++) {
     g_autoptr (GstBuffer) buffer = gst_harness_pull (harness);
 
