@@ -307,9 +307,10 @@ book_references (GstVc2Dec *self, Job *job)
     return TRUE;
   }
 
-  /* It is no fault to enter an open GOP, and to lose what is shown before. */
-  if ((guint32) (self->entry_number - frame->pictures[0].number) <=
-      GST_VC2_MAX_REORDERED)
+  /* It is no fault to enter a GOP, and to lose what is shown before. */
+  if (self->held == 0 ||
+      (guint32) (self->entry_number - frame->pictures[0].number) <=
+          GST_VC2_MAX_REORDERED)
     g_error_free (error);
   else
     gst_vc2_post_warning (self, error);
