@@ -1,6 +1,18 @@
 /* Pull mode, and seeking and duration for raw streams. */
 #include "gst/gstvc2parse.h"
 
+gboolean
+gst_vc2_parse_activate (GstPad *pad, GstObject *parent)
+{
+  g_autoptr (GstQuery) query = gst_query_new_scheduling ();
+  const gboolean pull = gst_pad_peer_query (pad, query) &&
+      gst_query_has_scheduling_mode_with_flags (
+          query, GST_PAD_MODE_PULL, GST_SCHEDULING_FLAG_SEEKABLE);
+
+  return gst_pad_activate_mode (
+      pad, pull ? GST_PAD_MODE_PULL : GST_PAD_MODE_PUSH, TRUE);
+}
+
 static void
 start_stream (GstVc2Parse *self)
 {
@@ -229,6 +241,64 @@ gst_vc2_parse_hides_event (GstVc2Parse *self, GstEvent *event)
   }
 }
 
+/* A demuxer that seeks in coded order would enter an open GOP too late for
+ * the frames that are shown before its key frame. So it is sent further back.
+ */
+static GstEvent *
+seek_earlier (GstVc2Parse *self, GstEvent *seek)
+{
+  GstSeekType start_type;
+  GstSeekType stop_type;
+  GstSeekFlags flags;
+  GstFormat format;
+  gdouble rate;
+  gint64 start;
+  gint64 stop;
+
+  gst_event_parse_seek (
+      seek, &rate, &format, &flags, &start_type, &start, &stop_type, &stop);
+  if (format != GST_FORMAT_TIME || rate < 0 || start <= 0 ||
+      start_type != GST_SEEK_TYPE_SET || flags & GST_SEEK_FLAG_KEY_UNIT)
+    return seek;
+
+  GST_OBJECT_LOCK (self);
+  const gint64 lead = (gint64) self->lead;
+  self->early_seqnum = lead ? gst_event_get_seqnum (seek) : GST_SEQNUM_INVALID;
+  self->early_target = start;
+  GST_OBJECT_UNLOCK (self);
+  if (lead == 0)
+    return seek;
+
+  GstEvent *earlier = gst_event_new_seek (
+      rate, format, flags, start_type, MAX (start - lead, 0), stop_type, stop);
+  gst_event_set_seqnum (earlier, gst_event_get_seqnum (seek));
+  gst_event_unref (seek);
+  return earlier;
+}
+
+GstEvent *
+gst_vc2_parse_trim_segment (GstVc2Parse *self, GstEvent *event)
+{
+  const guint32 seqnum = gst_event_get_seqnum (event);
+  GstSegment segment;
+
+  gst_event_copy_segment (event, &segment);
+  GST_OBJECT_LOCK (self);
+  const GstClockTime target =
+      seqnum == self->early_seqnum ? self->early_target : 0;
+  GST_OBJECT_UNLOCK (self);
+  if (target <= segment.time)
+    return event;
+
+  segment.position = segment.start =
+      MIN (segment.start + target - segment.time, segment.stop);
+  segment.time = target;
+  gst_event_unref (event);
+  event = gst_event_new_segment (&segment);
+  gst_event_set_seqnum (event, seqnum);
+  return event;
+}
+
 static gboolean
 is_raw (GstVc2Parse *self)
 {
@@ -244,8 +314,10 @@ gst_vc2_parse_src_event (GstPad *pad, GstObject *parent, GstEvent *event)
   GstVc2Parse *self = GST_VC2_PARSE (parent);
   GstVc2Destination destination;
 
-  if (GST_EVENT_TYPE (event) != GST_EVENT_SEEK || !is_raw (self))
+  if (GST_EVENT_TYPE (event) != GST_EVENT_SEEK)
     return gst_pad_event_default (pad, parent, event);
+  if (!is_raw (self))
+    return gst_pad_push_event (self->sinkpad, seek_earlier (self, event));
 
   const gboolean planned = plan_seek (self, event, &destination);
   gst_event_unref (event);

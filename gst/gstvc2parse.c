@@ -128,6 +128,7 @@ static GstFlowReturn
 handle_frame (GstVc2Parse *self, const Vc2Span *span)
 {
   const Vc2SequenceHeader *header = &self->framer.header;
+  const GstClockTime settled = self->timeline.settled;
   GstVc2Times times = take_upstream_times (self, span->picture_offset);
 
   if (self->framer.trouble)
@@ -137,12 +138,13 @@ handle_frame (GstVc2Parse *self, const Vc2Span *span)
   gst_vc2_timeline_stamp (&self->timeline, &header->sequence, span, &times);
   self->had_frame = TRUE;
 
-  if (self->raw && times.dts >= self->run_end)
+  if (self->raw && settled >= self->run_end)
     return GST_FLOW_EOS;
   if (is_before_segment (self, &times))
     return GST_FLOW_OK;
 
   GST_OBJECT_LOCK (self);
+  self->lead = self->timeline.lead;
   self->segment.position =
       CLAMP (times.pts + (self->segment.rate > 0 ? times.duration : 0),
           self->segment.start, self->segment.stop);
@@ -252,7 +254,6 @@ gst_vc2_parse_arrive (GstVc2Parse *self, const GstVc2Destination *destination)
 
   GST_OBJECT_LOCK (self);
   self->segment = destination->segment;
-
   GST_OBJECT_UNLOCK (self);
 }
 
@@ -270,7 +271,8 @@ static GstFlowReturn
 chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
 {
   GstVc2Parse *self = GST_VC2_PARSE (parent);
-  const GstVc2Times times = { GST_BUFFER_PTS (buffer), GST_BUFFER_DTS (buffer),
+  const GstVc2Times times = { GST_BUFFER_PTS (buffer),
+    self->from_ogg ? GST_BUFFER_PTS (buffer) : GST_BUFFER_DTS (buffer),
     GST_BUFFER_DURATION (buffer) };
   const gboolean whole_units = gst_buffer_memcmp (buffer, 0, VC2_UNIT_PREFIX,
                                    VC2_UNIT_PREFIX_BYTES) == 0;
@@ -334,10 +336,10 @@ handle_segment (GstVc2Parse *self, GstEvent *event)
     gst_vc2_parse_arrive (self, &destination);
     gst_event_unref (event);
   } else {
-    self->timeline.origin = self->timeline.end = segment->start;
-    self->timeline.fields = 0;
+    gst_vc2_timeline_jump (&self->timeline, segment->start);
     self->run_end = GST_CLOCK_TIME_NONE;
-    self->events = g_list_append (self->events, event);
+    self->events =
+        g_list_append (self->events, gst_vc2_parse_trim_segment (self, event));
   }
 }
 
@@ -364,6 +366,17 @@ gst_vc2_parse_flush (GstVc2Parse *self)
   drop_events (self, TRUE);
 }
 
+/* No other demuxer gives stream headers. Its PTS are decoding times. */
+static gboolean
+is_from_ogg (GstEvent *event)
+{
+  GstCaps *caps;
+
+  gst_event_parse_caps (event, &caps);
+  return gst_structure_has_field (
+      gst_caps_get_structure (caps, 0), "streamheader");
+}
+
 static gboolean
 sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
@@ -371,6 +384,7 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
 
   switch (GST_EVENT_TYPE (event)) {
     case GST_EVENT_CAPS:
+      self->from_ogg = is_from_ogg (event);
       gst_event_unref (event);
       return TRUE;
     case GST_EVENT_SEGMENT:
@@ -405,18 +419,6 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
   return TRUE;
 }
 
-static gboolean
-sink_activate (GstPad *pad, GstObject *parent)
-{
-  g_autoptr (GstQuery) query = gst_query_new_scheduling ();
-  const gboolean pull = gst_pad_peer_query (pad, query) &&
-      gst_query_has_scheduling_mode_with_flags (
-          query, GST_PAD_MODE_PULL, GST_SCHEDULING_FLAG_SEEKABLE);
-
-  return gst_pad_activate_mode (
-      pad, pull ? GST_PAD_MODE_PULL : GST_PAD_MODE_PUSH, TRUE);
-}
-
 static void
 reset (GstVc2Parse *self, GstPadMode mode)
 {
@@ -426,6 +428,7 @@ reset (GstVc2Parse *self, GstPadMode mode)
   self->announced = (Vc2Sequence){ 0 };
   self->had_input = self->raw = mode == GST_PAD_MODE_PULL;
   self->had_frame = self->awaits_destination = FALSE;
+  self->lead = 0;
   drop_events (self, FALSE);
   gst_segment_init (&start.segment, GST_FORMAT_TIME);
   gst_vc2_parse_arrive (self, &start);
@@ -477,7 +480,7 @@ static void
 gst_vc2_parse_init (GstVc2Parse *self)
 {
   self->sinkpad = gst_pad_new_from_static_template (&sink_template, "sink");
-  gst_pad_set_activate_function (self->sinkpad, sink_activate);
+  gst_pad_set_activate_function (self->sinkpad, gst_vc2_parse_activate);
   gst_pad_set_activatemode_function (self->sinkpad, sink_activate_mode);
   gst_pad_set_chain_function (self->sinkpad, chain);
   gst_pad_set_event_function (self->sinkpad, sink_event);

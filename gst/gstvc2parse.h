@@ -36,13 +36,16 @@ struct _GstVc2Parse
   Vc2Sequence announced;
   guint32 seqnum;
   GstClockTime run_start, run_end; /* of the frames to show before a jump */
-  gboolean discont, live, seekable, had_input, had_frame;
+  gboolean discont, live, seekable, had_input, had_frame, from_ogg;
 
   /* Written under the object lock too. */
   GstSegment segment;
   gboolean raw; /* upstream counts bytes, not time */
   GstVc2Destination destination;
   gboolean awaits_destination;
+  GstClockTime lead;    /* the timeline's */
+  guint32 early_seqnum; /* of a seek that was sent upstream that much early */
+  GstClockTime early_target;
 
   /* From activation to deactivation. */
   GRWLock index_lock;
@@ -73,7 +76,11 @@ void gst_vc2_parse_end_stream (GstVc2Parse *self);
  * Returns TRUE if @event is a part of that which downstream must not see. */
 gboolean gst_vc2_parse_hides_event (GstVc2Parse *self, GstEvent *event);
 
+/* Takes a demuxer's segment, and returns the one that was sought. */
+GstEvent *gst_vc2_parse_trim_segment (GstVc2Parse *self, GstEvent *event);
+
 gboolean gst_vc2_parse_upstream_is_seekable (GstVc2Parse *self);
+gboolean gst_vc2_parse_activate (GstPad *pad, GstObject *parent);
 void gst_vc2_parse_loop (gpointer data);
 gboolean gst_vc2_parse_src_event (
     GstPad *pad, GstObject *parent, GstEvent *event);

@@ -4,6 +4,9 @@
  * reordered: the numbers have jumped. */
 #define MAX_REORDERING 128
 
+/* A picture that is this many fields overdue has been lost. */
+#define MAX_WAIT 24
+
 static GstClockTimeDiff
 time_of (const GstVc2Timeline *timeline, gint64 fields)
 {
@@ -22,63 +25,161 @@ start_counting (GstVc2Timeline *timeline, GstClockTime origin)
 }
 
 static GstClockTime
-time_by_number (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
-    const Vc2Span *span, GstClockTime in_coded_order)
+next_in_coded_order (const GstVc2Timeline *timeline)
 {
+  return timeline->origin + time_of (timeline, (gint64) timeline->fields);
+}
+
+/* Returns the duration of those fields. */
+static GstClockTime
+count_fields (GstVc2Timeline *timeline, int fields)
+{
+  const GstClockTime before = next_in_coded_order (timeline);
+
+  timeline->fields += fields;
+  return next_in_coded_order (timeline) - before;
+}
+
+/* Returns whether the pictures so far have come in the order shown. */
+static gboolean
+follow_numbers (GstVc2Timeline *timeline, const Vc2Span *span)
+{
+  const gint32 step = (gint32) (span->picture_number - timeline->next_number);
+  const gboolean continues = timeline->continuity == GST_VC2_CONTINUES;
+
+  timeline->reorders |= continues && step < 0;
+  timeline->next_number = span->picture_number + span->n_pictures;
+  timeline->continuity = GST_VC2_CONTINUES;
+  return continues && step == 0 && !timeline->reorders;
+}
+
+static GstClockTimeDiff
+time_by_number (
+    GstVc2Timeline *timeline, const Vc2Sequence *sequence, const Vc2Span *span)
+{
+  const GstClockTimeDiff now =
+      (GstClockTimeDiff) next_in_coded_order (timeline);
   const gint32 pictures =
       (gint32) (span->picture_number - timeline->anchor_number);
-  const GstClockTimeDiff time = (GstClockTimeDiff) timeline->anchor_time +
+  const GstClockTimeDiff time = timeline->anchor_time +
       time_of (timeline, (gint64) pictures * (sequence->field_coding ? 1 : 2));
 
+  /* Rounding must not move a picture that is shown as it comes. */
+  if (timeline->anchored && ABS (time - now) < time_of (timeline, 1) / 2)
+    return now;
   if (timeline->anchored &&
-      ABS (GST_CLOCK_DIFF (in_coded_order, time)) <=
-          time_of (timeline, MAX_REORDERING))
-    return MAX (time, 0);
+      ABS (time - now) <= time_of (timeline, MAX_REORDERING))
+    return time;
 
   timeline->anchored = TRUE;
   timeline->anchor_number = span->picture_number;
-  timeline->anchor_time = in_coded_order;
-  return in_coded_order;
+  timeline->anchor_time = now;
+  return now;
+}
+
+/* One frame at a time is decoded ahead of those shown before it. Half steps
+ * lead up to that, since times must rise and cannot be negative. */
+static GstClockTime
+decoding_time (const GstVc2Timeline *timeline, const Vc2Span *span,
+    GstClockTime now, GstClockTime pts)
+{
+  const GstClockTime field = time_of (timeline, 1);
+  GstClockTime ahead = 0;
+
+  if (timeline->reorders && !span->ends_sequence)
+    ahead = time_of (timeline, 2);
+  else if (pts > now + field / 2)
+    ahead = field;
+  return MIN (now - MIN (now / 2, ahead), pts);
+}
+
+static void
+stamp_long_gop (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
+    const Vc2Span *span, GstVc2Times *times)
+{
+  const GstClockTime now = next_in_coded_order (timeline);
+  const gboolean has_dts = GST_CLOCK_TIME_IS_VALID (times->dts);
+  /* AVI and Ogg pass a place in coded order off as a PTS too. */
+  const gboolean has_pts =
+      GST_CLOCK_TIME_IS_VALID (times->pts) && times->pts != times->dts;
+  const gboolean restarts = timeline->continuity == GST_VC2_RESTARTS;
+  const gboolean in_order = follow_numbers (timeline, span);
+
+  if (has_pts || restarts || (has_dts && in_order))
+    timeline->anchored = FALSE;
+
+  const GstClockTimeDiff pts = time_by_number (timeline, sequence, span);
+  const int fields = sequence->field_coding ? span->n_pictures : 2;
+  /* What is shown before an open GOP that starts the stream takes no time. */
+  const gboolean leads = pts < (GstClockTimeDiff) timeline->origin;
+
+  times->pts = MAX (pts, 0);
+  /* A container's duration is only the step to the next DTS. */
+  times->duration = leads ? (GstClockTime) time_of (timeline, fields)
+                          : count_fields (timeline, fields);
+  if (has_dts && times->pts > times->dts)
+    timeline->lead = MAX (timeline->lead, times->pts - times->dts);
+  if (!has_pts && (!has_dts || times->pts != times->dts))
+    times->dts = decoding_time (timeline, span, now, times->pts);
+}
+
+static void
+stamp_intra (GstVc2Timeline *timeline, GstVc2Times *times)
+{
+  times->pts = next_in_coded_order (timeline);
+
+  const GstClockTime duration = count_fields (timeline, 2);
+  if (!GST_CLOCK_TIME_IS_VALID (times->dts))
+    times->dts = times->pts;
+  if (!GST_CLOCK_TIME_IS_VALID (times->duration))
+    times->duration = duration;
+}
+
+static void
+settle (GstVc2Timeline *timeline)
+{
+  const GstClockTime next = next_in_coded_order (timeline);
+  const gboolean awaits_pictures =
+      timeline->end >= next + time_of (timeline, 1);
+  const GstClockTime wait = awaits_pictures ? time_of (timeline, MAX_WAIT) : 0;
+
+  timeline->settled = MAX (timeline->settled, next - MIN (next, wait));
 }
 
 void
 gst_vc2_timeline_stamp (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
     const Vc2Span *span, GstVc2Times *times)
 {
-  const gboolean reordered = sequence->profile == VC2_PROFILE_LONG_GOP;
-  const gboolean has_pts = GST_CLOCK_TIME_IS_VALID (times->pts);
-  const gboolean has_dts = GST_CLOCK_TIME_IS_VALID (times->dts);
+  const gboolean long_gop = sequence->profile == VC2_PROFILE_LONG_GOP;
 
   if (memcmp (&timeline->rate, &sequence->frame_rate, sizeof (Vc2Ratio)) != 0) {
     start_counting (timeline, timeline->end);
     timeline->rate = sequence->frame_rate;
     timeline->anchored = FALSE;
   }
-  if (has_pts || has_dts)
-    start_counting (timeline, has_pts ? times->pts : times->dts);
+  if (GST_CLOCK_TIME_IS_VALID (times->pts))
+    start_counting (timeline, times->pts);
+  else if (GST_CLOCK_TIME_IS_VALID (times->dts))
+    start_counting (timeline, times->dts);
 
-  const GstClockTime now =
-      timeline->origin + time_of (timeline, (gint64) timeline->fields);
-  timeline->fields +=
-      reordered && sequence->field_coding ? span->n_pictures : 2;
-  const GstClockTime next =
-      timeline->origin + time_of (timeline, (gint64) timeline->fields);
-  /* One frame at a time is decoded ahead of those shown before it. */
-  const GstClockTime early =
-      now - MIN (now, (GstClockTime) time_of (timeline, 2));
-
-  timeline->anchored &= !has_pts;
-  times->pts = reordered ? time_by_number (timeline, sequence, span, now) : now;
-  if (!reordered)
-    times->dts = has_dts ? times->dts : now;
-  else if (!has_pts)
-    times->dts = MIN (early, times->pts);
-  if (!GST_CLOCK_TIME_IS_VALID (times->duration))
-    times->duration = next - now;
+  if (long_gop)
+    stamp_long_gop (timeline, sequence, span, times);
+  else
+    stamp_intra (timeline, times);
   timeline->end = MAX (timeline->end, times->pts + times->duration);
 
-  if (reordered && span->ends_sequence) {
+  if (long_gop && span->ends_sequence) {
     start_counting (timeline, timeline->end);
-    timeline->anchored = FALSE;
+    timeline->continuity = GST_VC2_RESTARTS;
+    timeline->reorders = FALSE;
   }
+  settle (timeline);
+}
+
+void
+gst_vc2_timeline_jump (GstVc2Timeline *timeline, GstClockTime time)
+{
+  start_counting (timeline, time);
+  timeline->end = timeline->settled = time;
+  timeline->continuity = GST_VC2_JUMPS;
 }

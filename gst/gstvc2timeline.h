@@ -26,13 +26,28 @@ typedef struct
   /* Reordered pictures are shown by number, from one whose time is known. */
   gboolean anchored;
   guint32 anchor_number;
-  GstClockTime anchor_time;
+  GstClockTimeDiff anchor_time;
 
-  GstClockTime end; /* of the last frame shown so far */
+  /* How the next picture relates to the last. */
+  enum
+  {
+    GST_VC2_RESTARTS,
+    GST_VC2_CONTINUES,
+    GST_VC2_JUMPS, /* most likely within the same numbering */
+  } continuity;
+  guint32 next_number;
+  gboolean reorders;
+
+  GstClockTime end;     /* of the last frame shown so far */
+  GstClockTime settled; /* no frame still to come is shown before this */
+  GstClockTime lead;    /* the most that a PTS has been after upstream's DTS */
 } GstVc2Timeline;
 
 /* Completes @times, which holds what upstream gave for the frame. */
 void gst_vc2_timeline_stamp (GstVc2Timeline *timeline,
     const Vc2Sequence *sequence, const Vc2Span *span, GstVc2Times *times);
+
+/* Upstream goes on from @time. */
+void gst_vc2_timeline_jump (GstVc2Timeline *timeline, GstClockTime time);
 
 G_END_DECLS
