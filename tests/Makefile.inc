@@ -17,8 +17,20 @@ tests_libsupport_la_CPPFLAGS = $(test_cppflags)
 tests_libsupport_la_SOURCES = \
 	tests/support/bit-writer.c \
 	tests/support/bit-writer.h \
+	tests/support/dirac-coder.c \
+	tests/support/dirac-coder.h \
+	tests/support/dirac-motion.c \
+	tests/support/dirac-motion.h \
+	tests/support/dirac-prediction.c \
+	tests/support/dirac-prediction.h \
+	tests/support/dirac-subbands.c \
+	tests/support/dirac-subbands.h \
+	tests/support/dirac-writer.c \
+	tests/support/dirac-writer.h \
 	tests/support/engines.c \
 	tests/support/engines.h \
+	tests/support/ogg-writer.c \
+	tests/support/ogg-writer.h \
 	tests/support/random-streams.c \
 	tests/support/random-streams.h \
 	tests/support/reference.c \
@@ -37,6 +49,11 @@ tests_check_suites_SOURCES = \
 	tests/check/decoder-caps.c \
 	tests/check/decoder-errors.c \
 	tests/check/decoder.c \
+	tests/check/dirac-containers.c \
+	tests/check/dirac-streams.c \
+	tests/check/dirac-streams.h \
+	tests/check/dirac-timing.c \
+	tests/check/dirac.c \
 	tests/check/encoder-element.c \
 	tests/check/encoder-peers.c \
 	tests/check/encoder.c \

@@ -22,6 +22,9 @@ static const struct
   { "playback", playback_suite },
   { "examples", examples_suite },
   { "plugin", plugin_suite },
+  { "dirac", dirac_suite },
+  { "dirac-timing", dirac_timing_suite },
+  { "dirac-containers", dirac_containers_suite },
 };
 
 static int skipped;

@@ -28,7 +28,7 @@ start_decodebin3 (GstElement *pipeline)
 Player *
 player_new (const char *backend, const char *elements, const char *path)
 {
-  Player *player = g_new (Player, 1);
+  Player *player = g_new0 (Player, 1);
   GstElement *sink;
 
   if (g_str_has_prefix (elements, "playbin")) {

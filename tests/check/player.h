@@ -10,6 +10,7 @@ typedef struct
 {
   GstElement *pipeline;
   GstAppSink *sink;
+  GstClockTime origin; /* the time of frame 0 */
 } Player;
 
 /* Paused on the first frame of @path. @elements is "playbin", "playbin3", or a

@@ -18,6 +18,9 @@ Suite *seeking_suite (void);
 Suite *playback_suite (void);
 Suite *examples_suite (void);
 Suite *plugin_suite (void);
+Suite *dirac_suite (void);
+Suite *dirac_timing_suite (void);
+Suite *dirac_containers_suite (void);
 
 /* GStreamer's own waits for every task to end. Without a fork, that hangs once
  * a failed test has left a pipeline running. */

@@ -65,6 +65,14 @@ put_uint (BitWriter *writer, uint64_t value)
   put_bits (writer, code.bits, code.length);
 }
 
+void
+put_sint (BitWriter *writer, int64_t value)
+{
+  const Code code = signed_code (value);
+
+  put_bits (writer, code.bits, code.length);
+}
+
 int
 signed_code_length (int64_t value)
 {

@@ -12,6 +12,7 @@ typedef struct
 
 void put_bits (BitWriter *writer, uint64_t value, int count);
 void put_uint (BitWriter *writer, uint64_t value);
+void put_sint (BitWriter *writer, int64_t value);
 void put_align (BitWriter *writer);
 
 /* Writes whether @flag is set, and returns that. */

@@ -6,7 +6,7 @@ random_between (GRand *rand, int low, int high)
   return g_rand_int_range (rand, low, high + 1);
 }
 
-static bool
+bool
 one_in (GRand *rand, int chances)
 {
   return random_between (rand, 1, chances) == 1;

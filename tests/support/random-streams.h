@@ -14,6 +14,8 @@ typedef enum
 /* From @low to @high, both included. */
 int random_between (GRand *rand, int low, int high);
 
+bool one_in (GRand *rand, int chances);
+
 RefArray random_samples (
     GRand *rand, const StreamFormat *format, int component, Pattern pattern);
 

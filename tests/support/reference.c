@@ -276,16 +276,26 @@ ref_quantise (int64_t value, int index)
 }
 
 /* 13.3.1 */
+static int64_t
+scale (int64_t value, int index, int64_t offset)
+{
+  const int64_t magnitude =
+      value ? (ABS (value) * quant_factor (index) + offset + 2) / 4 : 0;
+
+  return value < 0 ? -magnitude : magnitude;
+}
+
 int64_t
 ref_dequantise (int64_t value, int index)
 {
-  if (value == 0)
-    return 0;
+  return scale (
+      value, index, index < 2 ? index + 1 : (quant_factor (index) + 1) / 2);
+}
 
-  const int64_t factor = quant_factor (index);
-  const int64_t offset = index < 2 ? index + 1 : (factor + 1) / 2;
-  const int64_t magnitude = (ABS (value) * factor + offset + 2) / 4;
-  return value < 0 ? -magnitude : magnitude;
+int64_t
+ref_dequantise_inter (int64_t value, int index)
+{
+  return scale (value, index, index ? (3 * quant_factor (index) + 4) / 8 : 1);
 }
 
 /* 13.4 */

@@ -53,6 +53,7 @@ RefArray ref_to_samples (
 
 int64_t ref_quantise (int64_t value, int index);
 int64_t ref_dequantise (int64_t value, int index);
+int64_t ref_dequantise_inter (int64_t value, int index);
 
 /* What the Low Delay profile adds to a DC value, from the ones before it. */
 int64_t ref_dc_prediction (const RefArray *band, int x, int y);

@@ -98,8 +98,8 @@ put_parse_info (BitWriter *writer, int code, gsize next, gsize previous)
   put_bits (writer, previous, 32);
 }
 
-static BitWriter
-begin_unit (Stream *stream, int code)
+BitWriter
+stream_begin_unit (Stream *stream, int code)
 {
   BitWriter writer = { .bytes = stream->bytes };
   const gsize previous = stream->bytes->len - stream->last_unit;
@@ -120,8 +120,8 @@ patch_length (Stream *stream, int at, int size, gsize start)
         length >> 8 * (size - 1 - i);
 }
 
-static void
-end_unit (Stream *stream)
+void
+stream_end_unit (Stream *stream)
 {
   patch_length (stream, NEXT_OFFSET_AT, 4, stream->last_unit);
 }
@@ -185,10 +185,14 @@ void
 stream_put_sequence_header (Stream *stream, const StreamFormat *format)
 {
   const int version = format->extended ? 3 : 2 - format->low_delay;
-  BitWriter writer = begin_unit (stream, SEQUENCE_HEADER);
+  BitWriter writer = stream_begin_unit (stream, SEQUENCE_HEADER);
 
   stream->format = *format;
-  put_uints (&writer, (int[]){ version, 0, format->low_delay ? 0 : 3, 0 }, 4);
+  put_uints (&writer,
+      format->core_profile
+          ? (int[]){ 2, 2, format->core_profile, 0 }
+          : (int[]){ version, 0, format->low_delay ? 0 : 3, 0 },
+      4);
   if (format->base_format) {
     put_uint (&writer, format->base_format);
     put_bits (&writer, 0, 8); /* a flag for each source parameter */
@@ -199,13 +203,13 @@ stream_put_sequence_header (Stream *stream, const StreamFormat *format)
     put_source_parameters (&writer, format);
   }
   put_uint (&writer, format->field_coding);
-  end_unit (stream);
+  stream_end_unit (stream);
 }
 
 void
 stream_put_end_of_sequence (Stream *stream)
 {
-  begin_unit (stream, END_OF_SEQUENCE);
+  stream_begin_unit (stream, END_OF_SEQUENCE);
   stream->last_unit = stream->bytes->len;
   if (last_frame (stream))
     last_frame (stream)->end = stream->bytes->len;
@@ -215,11 +219,11 @@ stream_put_end_of_sequence (Stream *stream)
 static void
 put_decoy (Stream *stream, int code)
 {
-  BitWriter writer = begin_unit (stream, code);
+  BitWriter writer = stream_begin_unit (stream, code);
 
   put_parse_info (&writer, END_OF_SEQUENCE, 0, 0);
   put_bits (&writer, PREFIX, 8 * g_rand_int_range (stream->rand, 0, 5));
-  end_unit (stream);
+  stream_end_unit (stream);
 }
 
 static BitWriter
@@ -230,7 +234,7 @@ begin_picture_unit (Stream *stream, const StreamCoding *coding)
     put_decoy (stream, AUXILIARY_DATA);
   }
 
-  BitWriter writer = begin_unit (stream,
+  BitWriter writer = stream_begin_unit (stream,
       (stream->format.low_delay ? LOW_DELAY_PICTURE : HIGH_QUALITY_PICTURE) |
           (coding->slices_per_fragment ? FRAGMENT_FLAG : 0));
   put_bits (&writer, stream->picture_number, 32);
@@ -278,11 +282,11 @@ put_picture_unit (Stream *stream, const StreamCoding *coding,
       stream->bytes->len - payload <= G_MAXUINT16)
     patch_length (stream, FRAGMENT_LENGTH_AT, 2, payload);
   if (!coding->without_offsets)
-    end_unit (stream);
+    stream_end_unit (stream);
 }
 
-static StreamFrame *
-frame_with_room (Stream *stream)
+StreamFrame *
+stream_frame_with_room (Stream *stream)
 {
   StreamFrame *last = last_frame (stream);
 
@@ -302,7 +306,7 @@ stream_put_picture (
 {
   const int n_slices = coding->slicing.columns * coding->slicing.rows;
   const int step = coding->slices_per_fragment;
-  StreamFrame *frame = frame_with_room (stream);
+  StreamFrame *frame = stream_frame_with_room (stream);
   RefBands *kept = memcpy (frame->pictures[frame->n_pictures++], components,
       sizeof *frame->pictures);
   SliceWriter *slices = slice_writer_new (

@@ -11,9 +11,18 @@ enum
   STREAM_420,
 };
 
+/* The profiles of Dirac's core syntax. */
+enum
+{
+  STREAM_SIMPLE = 1,
+  STREAM_MAIN_INTRA = 2,
+  STREAM_LONG_GOP = 8,
+};
+
 /* A sequence header. Ratios and a clean area may be left at zero. */
 typedef struct
 {
+  int core_profile; /* 0 if pictures have slices */
   bool low_delay;
   bool extended; /* major version 3, for asymmetric transforms and fragments */
 
@@ -60,12 +69,18 @@ Stream *stream_new (guint32 seed);
 void stream_free (Stream *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Stream, stream_free)
 
+BitWriter stream_begin_unit (Stream *stream, int code);
+void stream_end_unit (Stream *stream);
+
 void stream_put_sequence_header (Stream *stream, const StreamFormat *format);
 void stream_put_end_of_sequence (Stream *stream);
 
 /* Codes a frame or a field, and takes over its three @components. */
 void stream_put_picture (
     Stream *stream, const StreamCoding *coding, const RefBands *components);
+
+/* The last frame if it lacks a field, or else a new one. */
+StreamFrame *stream_frame_with_room (Stream *stream);
 
 const StreamFrame *stream_frame (const Stream *stream, int index);
 

@@ -1,0 +1,109 @@
+/* Playing and seeking in open GOPs, in each container. */
+#include "tests/check/dirac-streams.h"
+#include "tests/check/suites.h"
+#include "tests/support/ogg-writer.h"
+
+static void
+mux (const Dirac *dirac, const char *muxer, const char *name)
+{
+  GstElement *pipeline = pipeline_new ("cpu",
+      "filesrc location=\"%s\" ! vc2parse ! %s ! filesink location=\"%s\"",
+      dirac_file (dirac), muxer, temporary_path (name));
+
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  pipeline_await (pipeline, GST_MESSAGE_EOS);
+  pipeline_free (pipeline);
+}
+
+/* avimux does not take Dirac, so it is told that this is VP8. */
+static void
+write_avi (const Dirac *dirac, const char *muxer, const char *name)
+{
+  g_autofree char *disguised =
+      g_strconcat ("capssetter join=false replace=true "
+                   "caps=video/x-vp8,width=48,height=32,framerate=25/1 ! ",
+          muxer, NULL);
+  g_autofree char *avi = NULL;
+  gsize size;
+
+  mux (dirac, disguised, name);
+  fail_unless (g_file_get_contents (temporary_path (name), &avi, &size, NULL));
+  for (char *at = avi; at + 4 <= avi + size; at++) {
+    if (GST_READ_UINT32_LE (at) == GST_MAKE_FOURCC ('V', 'P', '8', '0'))
+      GST_WRITE_UINT32_LE (at, GST_MAKE_FOURCC ('d', 'r', 'a', 'c'));
+  }
+  temporary_file (name, avi, size);
+}
+
+static void
+write_ogg (const Dirac *dirac, const char *muxer, const char *name)
+{
+  g_autoptr (GByteArray) ogg = dirac_to_ogg (dirac);
+
+  temporary_file (name, ogg->data, ogg->len);
+}
+
+static const struct
+{
+  const char *name, *muxer, *demuxer;
+  void (*write) (const Dirac *dirac, const char *muxer, const char *name);
+} containers[] = {
+  { "dirac.mkv", "matroskamux", "matroskademux", mux },
+  { "dirac.mov", "qtmux", "qtdemux", mux },
+  { "dirac.ts", "mpegtsmux", "tsdemux", mux },
+  { "dirac.avi", "avimux", "avidemux", write_avi },
+  { "dirac.ogv", NULL, "oggdemux", write_ogg },
+};
+
+GST_START_TEST (test_plays_and_seeks)
+{
+  static const char *const players[] = { "playbin", "playbin3" };
+  g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
+  const int last = (int) dirac->pictures->len - 1;
+  const char *name = containers[__i__].name;
+
+  containers[__i__].write (dirac, containers[__i__].muxer, name);
+  for (size_t p = 0; p < G_N_ELEMENTS (players); p++) {
+    g_autoptr (Player) player =
+        player_new ("cpu", players[p], temporary_path (name));
+
+    g_autoptr (GstSample) first = player_shown (player);
+
+    /* A transport stream starts with its clock, ahead of the first frame. */
+    player->origin = g_str_has_suffix (name, ".ts") ? sample_time (first) : 0;
+    assert_plays_frames (player, dirac, 0, last);
+    for (int f = 15; f >= 9; f--) {
+      player_seek (player, 1, GST_SEEK_FLAG_ACCURATE,
+          player->origin + f * FRAME_DURATION, GST_CLOCK_TIME_NONE);
+      assert_plays_frames (player, dirac, f, last);
+    }
+  }
+}
+GST_END_TEST;
+
+static const char *
+container_obstacle (int c)
+{
+  const char *obstacle = element_obstacle (containers[c].demuxer);
+
+  if (!obstacle && containers[c].muxer)
+    obstacle = element_obstacle (containers[c].muxer);
+  if (!obstacle && containers[c].write == write_avi)
+    obstacle = element_obstacle ("capssetter");
+  return obstacle;
+}
+
+Suite *
+dirac_containers_suite (void)
+{
+  TCase *tcase;
+  Suite *suite = suite_with_case ("dirac-containers", &tcase);
+
+  for (int c = 0; c < (int) G_N_ELEMENTS (containers); c++) {
+    if (container_obstacle (c))
+      skip_test (containers[c].name, container_obstacle (c));
+    else
+      tcase_add_loop_test (tcase, test_plays_and_seeks, c, c + 1);
+  }
+  return suite;
+}

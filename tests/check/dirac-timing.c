@@ -1,0 +1,140 @@
+/* Flags, times, seeking and reverse play in raw long-GOP streams. */
+#include "tests/check/dirac-streams.h"
+#include "tests/check/suites.h"
+
+#define AT(frame) ((frame) *FRAME_DURATION)
+
+static const struct
+{
+  const char *plan;
+  bool field_coding;
+  int n_sequences;
+  guint32 first_number;
+} clips[] = {
+  { OPEN_GOPS, false, 1, 0 },
+  { OPEN_GOPS, false, 2, 0 },
+  { OPEN_GOPS, false, 1, G_MAXUINT32 - 4 },
+  { PYRAMIDS, false, 1, 1000 },
+  { SCATTERED_FIELDS, true, 2, 0 },
+};
+#define N_CLIPS ((int) G_N_ELEMENTS (clips))
+
+static Dirac *
+clip_new (int clip)
+{
+  const StreamFormat format = long_gop_format (clips[clip].field_coding);
+  Dirac *dirac = dirac_new (clip);
+
+  dirac->stream->picture_number = clips[clip].first_number;
+  for (int s = 0; s < clips[clip].n_sequences; s++)
+    dirac_put_sequence (dirac, &format, clips[clip].plan);
+  return dirac;
+}
+
+/* The pictures from @first on are parsed, and times count from that one. */
+static void
+assert_stamps (const Dirac *dirac, int first)
+{
+  g_autoptr (GstHarness) harness = parsing_harness_new ("cpu", "identity", "");
+  const int origin = dirac_picture (dirac, first)->shown;
+  GstClockTimeDiff last_dts = -1;
+
+  push_pictures_and_eos (harness, dirac, first);
+  for (int p = first; p < (int) dirac->pictures->len; p++) {
+    const DiracPicture *picture = dirac_picture (dirac, p);
+    g_autoptr (GstBuffer) buffer = gst_harness_try_pull (harness);
+
+    fail_unless (buffer);
+    assert_equals_int (
+        GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_DELTA_UNIT),
+        !picture->has_header);
+    assert_equals_uint64 (GST_BUFFER_DURATION (buffer), FRAME_DURATION);
+    assert_equals_uint64 (
+        GST_BUFFER_PTS (buffer), AT (MAX (picture->shown - origin, 0)));
+    fail_unless (GST_BUFFER_DTS (buffer) <= GST_BUFFER_PTS (buffer));
+    if (picture->shown < origin)
+      continue;
+    fail_unless ((GstClockTimeDiff) GST_BUFFER_DTS (buffer) > last_dts,
+        "the DTS of picture %d does not rise", p);
+    last_dts = (GstClockTimeDiff) GST_BUFFER_DTS (buffer);
+  }
+}
+
+GST_START_TEST (test_flags_and_times)
+{
+  for (int c = 0; c < N_CLIPS; c++) {
+    g_autoptr (Dirac) dirac = clip_new (c);
+
+    if (g_str_equal (clips[c].plan, OPEN_GOPS)) {
+      assert_stamps (dirac, 0);
+      assert_stamps (dirac, 4);
+    }
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_seeks_to_every_frame)
+{
+  /* A queue makes the parser work in push mode. */
+  static const char *const routes[] = { "vc2parse ! vc2dec",
+    "queue ! vc2parse ! vc2dec" };
+  g_autoptr (Dirac) dirac = clip_new (__i__);
+  const int count = (int) dirac->stream->frames->len;
+
+  for (size_t r = 0; r < G_N_ELEMENTS (routes); r++) {
+    g_autoptr (Player) player =
+        player_new ("cpu", routes[r], dirac_file (dirac));
+    gint64 duration;
+
+    assert_plays_frames (player, dirac, 0, count - 1);
+    fail_unless (gst_element_query_duration (
+        player->pipeline, GST_FORMAT_TIME, &duration));
+    assert_equals_uint64 (duration, AT (count));
+    for (int f = count - 1; f >= 0; f--) {
+      const int end = MIN (f + 2, count);
+
+      player_seek (player, 1, GST_SEEK_FLAG_ACCURATE, AT (f), AT (end));
+      assert_plays_frames (player, dirac, f, end - 1);
+    }
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_key_unit_seek_snaps_to_an_entry)
+{
+  g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
+  g_autoptr (Player) player = player_new ("cpu", "playbin", dirac_file (dirac));
+
+  player_seek (player, 1, GST_SEEK_FLAG_KEY_UNIT, AT (11), AT (14));
+  assert_plays_frames (player, dirac, 6, 13);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_reverse_play)
+{
+  for (int c = 0; c < N_CLIPS; c++) {
+    g_autoptr (Dirac) dirac = clip_new (c);
+    g_autoptr (Player) player =
+        player_new (BACKEND, "vc2parse ! vc2dec", dirac_file (dirac));
+
+    player_seek (player, -1, GST_SEEK_FLAG_ACCURATE, 0, GST_CLOCK_TIME_NONE);
+    assert_plays_frames (
+        player, dirac, (int) dirac->stream->frames->len - 1, 0);
+    player_seek (player, -1, GST_SEEK_FLAG_ACCURATE, AT (4), AT (11));
+    assert_plays_frames (player, dirac, 10, 4);
+  }
+}
+GST_END_TEST;
+
+Suite *
+dirac_timing_suite (void)
+{
+  TCase *tcase;
+  Suite *suite = suite_with_case ("dirac-timing", &tcase);
+
+  tcase_add_test (tcase, test_flags_and_times);
+  tcase_add_loop_test (tcase, test_seeks_to_every_frame, 0, N_CLIPS);
+  tcase_add_test (tcase, test_key_unit_seek_snaps_to_an_entry);
+  add_test_on_each_backend (tcase, test_reverse_play);
+  return suite;
+}
