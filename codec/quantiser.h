@@ -37,7 +37,7 @@ vc2_with_sign_of (uint32_t magnitude, int32_t value)
 VC2_INLINE uint32_t
 vc2_magnitude (int32_t value)
 {
-  return vc2_with_sign_of ((uint32_t) value, value);
+  return value < 0 ? 0U - (uint32_t) value : (uint32_t) value;
 }
 
 VC2_INLINE int32_t

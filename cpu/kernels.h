@@ -27,7 +27,10 @@ typedef struct
   const void *values;
   bool narrow;
   int n_slices;
-  const int *edges;                  /* of the slices along the band, from 0 */
+  const int *edges; /* of the slices along the band, from 0 */
+  int widest;
+  int pitch; /* between the values of slices, if all have the same shape; or 0
+              */
   const int *starts;                 /* of the band in each slice's values */
   const uint32_t *factors, *offsets; /* of the quantiser of each column */
   void *spare;                       /* room for a row of values */

@@ -3,7 +3,7 @@
 #include "cpu/lane.h"
 
 #define MIN_STRIP_ROWS 64
-#define BAND_ROWS 32
+#define BAND_ROWS 128
 
 typedef struct
 {

@@ -85,6 +85,7 @@ set_up_level (Vc2SliceCache *cache, Vc2Arena *arena, int number)
   Vc2CacheLevel *level = &cache->levels[number];
 
   level->left = vc2_slice_edge (width, cache->slices.x, columns);
+  level->widest = vc2_divide_up (width, columns);
   level->edges =
       vc2_arena_take (arena, sizeof (int) * (cache->slices.width + 1));
   for (int s = 0; level->edges && s <= cache->slices.width; s++)
@@ -135,7 +136,8 @@ vc2_slice_cache_init (Vc2SliceCache *cache, Vc2Arena *arena,
     .component = component,
     .n_levels = levels,
     .n_bands = vc2_transform_bands (source->layout->transform, levels),
-    .narrow = source->layout->narrow_levels > 0 };
+    .narrow = source->layout->narrow_levels > 0,
+    .even = bands[0].width % slicing->columns == 0 };
   for (int level = 0; level <= levels; level++) {
     const Vc2Rectangle slices =
         slices_under (slicing, band_of_level (cache, level), windows[level]);
@@ -283,6 +285,8 @@ vc2_slice_cache_read (Vc2SliceCache *cache, int level, int b, int x, int y,
     .narrow = cache->narrow,
     .n_slices = cache->slices.width,
     .edges = cache->levels[level].edges,
+    .widest = cache->levels[level].widest,
+    .pitch = cache->even ? cache->slice_capacity : 0,
     .starts = band->slot->starts + (size_t) b * cache->slices.width,
     .factors = band->factors,
     .offsets = band->offsets,

@@ -22,6 +22,7 @@ typedef struct
   Vc2Rectangle slices; /* that it needs */
   int *edges;          /* of the cache's columns of slices, from 0 */
   int left;            /* where in the bands that 0 is */
+  int widest;
 } Vc2CacheLevel;
 
 /* A row of slices. */
@@ -53,6 +54,7 @@ typedef struct
   int component;
   int n_levels, n_bands;
   bool narrow;
+  bool even; /* all slices of a row have the same shape */
   Vc2Rectangle slices;
   int slice_capacity; /* in values */
   Vc2CacheLevel levels[VC2_MAX_LEVELS + 1];

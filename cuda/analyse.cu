@@ -1,27 +1,17 @@
 /* The forward transform: one launch for each level, over all components. */
 #include "cuda/lifting.cuh"
 
-#ifndef AROWS
-#define AROWS 8
-#endif
-#ifndef AWROWS
-#define AWROWS 2
-#endif
-#ifndef AAHEAD
-#define AAHEAD 3
-#endif
-#ifndef ABLOCKS
-#define ABLOCKS 4
-#endif
-
 namespace {
 
-/* The rows around a strip take the horizontal steps too, so the first level,
- * which is most of the work, has long strips where the registers allow. */
+/* The rows around a strip take the horizontal steps too, so long strips repeat
+ * less work. Short ones spread a small level over the whole card. */
+constexpr int SHORT_STRIP = 2;
+constexpr int SMALL_BAND = 1 << 18;
 template <int W, typename Sample>
-constexpr int ROWS = sizeof (Sample) < 4 && W != VC2_WAVELET_FIDELITY ? AROWS
-                                                                      : AWROWS;
-constexpr int AHEAD = AAHEAD;
+constexpr int LONG_STRIP = W == VC2_WAVELET_FIDELITY
+    ? SHORT_STRIP
+    : (sizeof (Sample) < 4 ? 8 : 4);
+constexpr int AHEAD = 5;
 constexpr int SAMPLES = 2 * COLUMNS;
 
 template <typename Sample>
@@ -69,13 +59,13 @@ store_bands (const Strip &strip, int y, const Row &even, const Row &odd)
   store_half (bands.high (VC2_ODD, 1, y), odd.halves[1]);
 }
 
-template <int W, typename Sample>
+template <int W, typename Sample, int Rows>
 __global__ void
-__launch_bounds__ (WARP *STRIPS_PER_BLOCK, ABLOCKS)
+__launch_bounds__ (WARP *STRIPS_PER_BLOCK, BLOCKS_PER_SM)
     analyse_level (const __grid_constant__ Level level)
 {
   const Strip strip =
-      find_strip (level, outer_lanes (steps_of<W, true> ()), ROWS<W, Sample>);
+      find_strip (level, outer_lanes (steps_of<W, true> ()), Rows);
   const Vc2Channel from = strip.component.samples;
   const int x = 2 * nearest_column (strip);
   const uint8_t *top =
@@ -111,16 +101,17 @@ __launch_bounds__ (WARP *STRIPS_PER_BLOCK, ABLOCKS)
     else
       store_bands<int32_t> (strip, y, even, odd);
   };
-  lift_down<W, true, ROWS<W, Sample>, AHEAD> (strip, fetch, prepare, store);
+  lift_down<W, true, Rows, AHEAD> (strip, fetch, prepare, store);
 }
 
-template <typename Sample, int... W>
+template <typename Sample, bool Small, int... W>
 void
 launch_analysis (Vc2Lane *lane, const Level &level,
     std::integer_sequence<int, W...> /*wavelets*/)
 {
-  void (*const kernels[]) (Level) = { analyse_level<W, Sample>... };
-  const int rows[] = { ROWS<W, Sample>... };
+  void (*const kernels[]) (Level) = { analyse_level < W, Sample,
+    Small ? SHORT_STRIP : LONG_STRIP < W, Sample >> ... };
+  const int rows[] = { (Small ? SHORT_STRIP : LONG_STRIP<W, Sample>) ... };
 
   launch_level (lane, kernels[level.horizontal_wavelet], level,
       outer_lanes (vc2_wavelets[level.horizontal_wavelet]),
@@ -195,11 +186,14 @@ vc2_cuda_analyse (
     const Level level = describe_level (to, number, low_bands, input);
 
     if (input.sample_size == 1)
-      launch_analysis<uint8_t> (lane, level, Wavelets ());
+      launch_analysis<uint8_t, false> (lane, level, Wavelets ());
     else if (input.sample_size == 2)
-      launch_analysis<uint16_t> (lane, level, Wavelets ());
+      launch_analysis<uint16_t, false> (lane, level, Wavelets ());
+    else if (level.components[0].width * level.components[0].height >
+        SMALL_BAND)
+      launch_analysis<int32_t, false> (lane, level, Wavelets ());
     else
-      launch_analysis<int32_t> (lane, level, Wavelets ());
+      launch_analysis<int32_t, true> (lane, level, Wavelets ());
     input = low_bands;
   }
 }

@@ -84,7 +84,8 @@ open_lane (Vc2Lane *lane)
           cudaDeviceGetAttribute (
               &major, cudaDevAttrComputeCapabilityMajor, device)) &&
       VC2_CUDA_CHECK (lane,
-          cudaStreamCreateWithFlags (&self->stream, cudaStreamNonBlocking)) &&
+          cudaStreamCreateWithPriority (
+              &self->stream, cudaStreamNonBlocking, -(int) lane->first)) &&
       VC2_CUDA_CHECK (lane,
           cudaEventCreateWithFlags (
               &self->neighbours_done, cudaEventDisableTiming)) &&

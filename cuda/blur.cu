@@ -2,22 +2,17 @@
  * each row turns any run of columns into one subtraction. */
 #include "cuda/planes.cuh"
 
-#ifndef BROWS
-#define BROWS 8
-#endif
-#ifndef BSTRIP
-#define BSTRIP 16
-#endif
-#ifndef BTHREADS
-#define BTHREADS 128
-#endif
-
 namespace {
 
-constexpr int PIXELS = 8; /* for each thread */
-constexpr int THREADS = BTHREADS;
-constexpr int STRIP_ROWS = BSTRIP;
-constexpr int SMALL_STRIP_ROWS = BROWS;
+/* A block is this wide, and its threads hold all its column sums. */
+constexpr int BLOCK_PIXELS = 1024;
+template <int Channels>
+constexpr int PIXELS = Channels == 4 ? 4 : 8;
+template <int Channels>
+constexpr int THREADS = BLOCK_PIXELS / PIXELS<Channels>;
+
+constexpr int STRIP_ROWS = 16;
+constexpr int SMALL_STRIP_ROWS = 8;
 
 /* Planes with the same number of channels. */
 struct Blurring
@@ -168,8 +163,9 @@ sum_groups (const __grid_constant__ Blurring job)
 {
   Vc2Plane from = job.from[blockIdx.z];
   from.width *= from.n_channels;
-  const Columns<Sample, 1, PIXELS> own (from, thread_x () * PIXELS, job.shift);
-  Vector<uint32_t, PIXELS> sums = {};
+  const Columns<Sample, 1, PIXELS<1>> own (
+      from, thread_x () * PIXELS<1>, job.shift);
+  Vector<uint32_t, PIXELS<1>> sums = {};
 
   await_previous_kernel ();
   if (own.beyond)
@@ -178,34 +174,35 @@ sum_groups (const __grid_constant__ Blurring job)
   for (int n = 0; n < STRIP_ROWS; n++)
     own.add (sums.at,
         own.load (from, (int) blockIdx.y * STRIP_ROWS + n - job.radius));
-  group_sums<PIXELS> (job, (int) blockIdx.y, own.x) = sums;
+  group_sums<PIXELS<1>> (job, (int) blockIdx.y, own.x) = sums;
 }
 
 /* Threads on each side that only supply sums. */
+template <int Channels>
 __host__ __device__ __forceinline__ int
 outer_threads (int radius)
 {
-  return radius / PIXELS + 1;
+  return radius / PIXELS<Channels> + 1;
 }
 
 template <int Channels>
-using Prefixes = uint32_t[PIXELS][Channels][THREADS];
+using Prefixes = uint32_t[PIXELS<Channels>][Channels][THREADS<Channels>];
 
 /* Leaves the running totals of the block's @sums in shared memory. */
 template <int Channels>
 __device__ __forceinline__ void
 accumulate (uint32_t *sums, Prefixes<Channels> &prefixes)
 {
-  __shared__ uint32_t of_warps[Channels][THREADS / WARP];
+  __shared__ uint32_t of_warps[Channels][THREADS<Channels> / WARP];
   const int thread = (int) threadIdx.x;
   uint32_t before[Channels];
 
   VC2_UNROLL
-  for (int i = Channels; i < PIXELS * Channels; i++)
+  for (int i = Channels; i < PIXELS<Channels> * Channels; i++)
     sums[i] += sums[i - Channels];
   VC2_UNROLL
   for (int c = 0; c < Channels; c++) {
-    const uint32_t own = sums[(PIXELS - 1) * Channels + c];
+    const uint32_t own = sums[(PIXELS<Channels> - 1) * Channels + c];
     const uint32_t total = warp_prefix_sum (own);
 
     before[c] = total - own;
@@ -217,10 +214,10 @@ accumulate (uint32_t *sums, Prefixes<Channels> &prefixes)
   VC2_UNROLL
   for (int c = 0; c < Channels; c++) {
     VC2_UNROLL
-    for (int warp = 0; warp < THREADS / WARP - 1; warp++)
+    for (int warp = 0; warp < THREADS<Channels> / WARP - 1; warp++)
       before[c] += warp < thread / WARP ? of_warps[c][warp] : 0;
     VC2_UNROLL
-    for (int pixel = 0; pixel < PIXELS; pixel++)
+    for (int pixel = 0; pixel < PIXELS<Channels>; pixel++)
       prefixes[pixel][c][thread] = before[c] + sums[pixel * Channels + c];
   }
   __syncthreads ();
@@ -228,17 +225,19 @@ accumulate (uint32_t *sums, Prefixes<Channels> &prefixes)
 
 template <typename Sample, int Channels>
 __global__ void
-__launch_bounds__ (THREADS) blur_by_any (const __grid_constant__ Blurring job)
+__launch_bounds__ (THREADS<Channels>)
+    blur_by_any (const __grid_constant__ Blurring job)
 {
-  using Own = Columns<Sample, Channels, PIXELS>;
+  using Own = Columns<Sample, Channels, PIXELS<Channels>>;
   __shared__ Prefixes<Channels> prefixes;
   const Vc2Plane &from = job.from[blockIdx.z];
   const int radius = job.radius;
-  const int outer = outer_threads (radius);
+  const int outer = outer_threads<Channels> (radius);
   const int thread = (int) threadIdx.x;
-  const int left = (int) blockIdx.x * (THREADS - 2 * outer) * PIXELS;
+  const int left =
+      (int) blockIdx.x * (THREADS<Channels> - 2 * outer) * PIXELS<Channels>;
   const int top = (int) blockIdx.y * STRIP_ROWS;
-  const Own own (from, left + (thread - outer) * PIXELS, job.shift);
+  const Own own (from, left + (thread - outer) * PIXELS<Channels>, job.shift);
   uint32_t columns[Own::N] = {};
 
   await_previous_kernel ();
@@ -270,18 +269,20 @@ __launch_bounds__ (THREADS) blur_by_any (const __grid_constant__ Blurring job)
     own.repeat_edge (sums);
     accumulate<Channels> (sums, prefixes);
 
-    if (thread >= outer && thread < THREADS - outer && !own.beyond) {
+    if (thread >= outer && thread < THREADS<Channels> - outer && !own.beyond) {
       typename Own::Samples result;
 
       VC2_UNROLL
       for (int i = 0; i < Own::N; i++) {
-        const unsigned end = thread * PIXELS + i / Channels + radius;
+        const unsigned end = thread * PIXELS<Channels> + i / Channels + radius;
         const unsigned start = end - 2 * radius - 1;
 
         result.set (i,
             vc2_box_mean (job.mean,
-                prefixes[end % PIXELS][i % Channels][end / PIXELS] -
-                    prefixes[start % PIXELS][i % Channels][start / PIXELS])
+                prefixes[end % PIXELS<Channels>][i % Channels]
+                        [end / PIXELS<Channels>] -
+                    prefixes[start % PIXELS<Channels>][i % Channels]
+                            [start / PIXELS<Channels>])
                 << own.shift);
       }
       result.store (
@@ -308,21 +309,22 @@ launch_blur (Vc2Lane *lane, Blurring job, int n_planes)
         block, job);
     return;
   }
-  if (job.radius >= STRIP_ROWS) {
+  if (2 * job.radius > 3 * STRIP_ROWS / 2) {
     job.groups_per_plane = strips + 2 * job.radius / STRIP_ROWS;
-    job.group_pitch = (int) vc2_round_up (plane.width, PIXELS) * Channels;
+    job.group_pitch = (int) vc2_round_up (plane.width, PIXELS<1>) * Channels;
     job.groups = (uint32_t *) vc2_lane_scratch (lane, VC2_SCRATCH_TOTALS,
         sizeof (uint32_t) * n_planes * job.groups_per_plane * job.group_pitch);
     launch (lane, sum_groups<Sample>,
-        grid_over (dim3 (THREADS), job.group_pitch / PIXELS,
+        grid_over (dim3 (THREADS<Channels>), job.group_pitch / PIXELS<1>,
             job.groups_per_plane, n_planes),
-        dim3 (THREADS), job);
+        dim3 (THREADS<Channels>), job);
   }
   launch (lane, blur_by_any<Sample, Channels>,
       dim3 (vc2_divide_up (plane.width,
-                (THREADS - 2 * outer_threads (job.radius)) * PIXELS),
+                (THREADS<Channels> - 2 * outer_threads<Channels> (job.radius)) *
+                    PIXELS<Channels>),
           strips, n_planes),
-      dim3 (THREADS), job);
+      dim3 (THREADS<Channels>), job);
 }
 
 } // namespace

@@ -10,10 +10,9 @@
 #include "cuda/launch.cuh"
 
 constexpr int COLUMNS = 4;
-#ifndef STRIPS
-#define STRIPS 4
-#endif
-constexpr int STRIPS_PER_BLOCK = STRIPS;
+constexpr int STRIPS_PER_BLOCK = 4;
+/* It leaves a thread 128 registers. */
+constexpr int BLOCKS_PER_SM = 4;
 
 using Wavelets = std::make_integer_sequence<int, VC2_WAVELETS>;
 

@@ -4,24 +4,15 @@
 
 #include "cuda/planes.cuh"
 
-#ifndef RLANES
-#define RLANES 8
-#endif
-#ifndef RTHREADS
-#define RTHREADS 1024
-#endif
-#ifndef RLOADS
-#define RLOADS 6
-#endif
-
 namespace {
 
 /* To a row: a block goes down the whole plane, this many vectors wide. */
-constexpr int BAND_VECTORS = RLANES;
-constexpr int BAND_THREADS = RTHREADS;
-/* To a column: a warp goes along a row. */
-constexpr int ROWS_PER_BLOCK = 4;
-constexpr int LOADS_IN_FLIGHT = RLOADS;
+constexpr int BAND_VECTORS = 8;
+constexpr int BAND_THREADS = 1024;
+/* To a column: a block goes along a row, with a warp for each of these. */
+constexpr int BYTES_PER_WARP = 8192;
+constexpr int MAX_ROW_WARPS = 4;
+constexpr int LOADS_IN_FLIGHT = 6;
 
 struct Reducing
 {
@@ -131,16 +122,17 @@ __launch_bounds__ (BAND_THREADS)
 
 template <typename Sample, Vc2Fold Fold>
 __global__ void
-__launch_bounds__ (WARP *ROWS_PER_BLOCK)
+__launch_bounds__ (WARP *MAX_ROW_WARPS)
     reduce_to_column (const __grid_constant__ Reducing job)
 {
   using Total = typename Totals<Sample, Fold>::Total;
   constexpr int N = Totals<Sample, Fold>::N;
+  __shared__ uint64_t of_warps[MAX_ROW_WARPS][VC2_MAX_CHANNELS];
   const Vc2Plane &plane = job.planes[blockIdx.z];
   const int n_samples = plane.width * plane.n_channels;
   const int lane = (int) threadIdx.x;
   /* So that a place in a lane's vectors always has the same channel. */
-  const int lanes = WARP - WARP % plane.n_channels;
+  const int lanes = (int) blockDim.x / plane.n_channels * plane.n_channels;
   Totals<Sample, Fold> totals;
 
   await_previous_kernel ();
@@ -173,8 +165,17 @@ __launch_bounds__ (WARP *ROWS_PER_BLOCK)
     for (int i = 0; i < N; i++)
       total = places >> i & 1 ? VC2_FOLD (Fold, total, totals.at[i]) : total;
     total = fold_lanes<Fold> (total, 1);
-    if (lane == 0)
-      total_of (job, plane, place, thread_y ()) = total;
+    if (lane % WARP == 0)
+      of_warps[lane / WARP][place] = total;
+  }
+  __syncthreads ();
+
+  if (lane < plane.n_channels) {
+    uint64_t total = vc2_fold_start (Fold);
+
+    for (unsigned warp = 0; warp < blockDim.x / WARP; warp++)
+      total = VC2_FOLD (Fold, total, of_warps[warp][lane]);
+    total_of (job, plane, lane, thread_y ()) = total;
   }
 }
 
@@ -189,8 +190,10 @@ launch_reduction (Vc2Lane *lane, const Reducing &job, int n_planes)
 
   if (job.reduction.to_column)
     launch (lane, reduce_to_column<Sample, Fold>,
-        dim3 (1, vc2_divide_up (first.height, ROWS_PER_BLOCK), n_planes),
-        dim3 (WARP, ROWS_PER_BLOCK), job);
+        dim3 (1, first.height, n_planes),
+        dim3 (WARP *
+            MIN (vc2_divide_up (row_bytes, BYTES_PER_WARP), MAX_ROW_WARPS)),
+        job);
   else
     launch (lane, reduce_to_row<Sample, Fold>,
         dim3 (vc2_divide_up (row_bytes, BAND_VECTORS * VECTOR_BYTES), n_planes),

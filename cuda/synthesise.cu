@@ -1,26 +1,13 @@
 /* The inverse transform: one launch for each level, over all components. */
 #include "cuda/lifting.cuh"
 
-#ifndef SROWS
-#define SROWS 4
-#endif
-#ifndef SWROWS
-#define SWROWS 2
-#endif
-#ifndef SAHEAD
-#define SAHEAD 6
-#endif
-#ifndef SBLOCKS
-#define SBLOCKS 4
-#endif
-
 namespace {
 
 /* Narrow levels are the large ones. Longer strips repeat less work at their
  * ends; shorter ones spread a small level over the whole card. */
 template <typename Coefficient>
-constexpr int ROWS = sizeof (Coefficient) == 2 ? SROWS : SWROWS;
-constexpr int AHEAD = SAHEAD;
+constexpr int ROWS = sizeof (Coefficient) == 2 ? 4 : 2;
+constexpr int AHEAD = 6;
 constexpr int SAMPLES = 2 * COLUMNS;
 
 /* For levels whose horizontal wavelet is not the vertical one. */
@@ -147,7 +134,7 @@ struct Fetched
 
 template <int W, typename Coefficient, bool Symmetric>
 __global__ void
-__launch_bounds__ (WARP *STRIPS_PER_BLOCK, SBLOCKS)
+__launch_bounds__ (WARP *STRIPS_PER_BLOCK, BLOCKS_PER_SM)
     synthesise_level (const __grid_constant__ Level level)
 {
   const Strip strip = find_strip (level,
@@ -156,7 +143,6 @@ __launch_bounds__ (WARP *STRIPS_PER_BLOCK, SBLOCKS)
   const BandColumns<Coefficient> bands (strip, nearest_column (strip));
   RowWriter writer (strip, level.sample_size);
 
-#ifndef NO_PREFETCH
   /* Only the low band comes from the level before, so memory need not idle. */
   for (int y = strip.row; y < MIN (strip.row + ROWS<Coefficient>, strip.height);
        y++) {
@@ -164,7 +150,6 @@ __launch_bounds__ (WARP *STRIPS_PER_BLOCK, SBLOCKS)
     for (int b = 1; b < 4; b++)
       prefetch_to_l2 (&bands.high (b / 2, b % 2, y));
   }
-#endif
   await_previous_kernel ();
   if (strip.row >= strip.height)
     return;

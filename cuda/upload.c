@@ -1,10 +1,7 @@
 /* Brings host memory to the device. The copy to pinned memory takes longer than
  * all the kernels, so threads share it. */
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 #include "codec/slice-search.h"
+#include "codec/uncached.h"
 #include "cuda/lane.h"
 
 /* A part is still in the cache when its slices are looked for. */
@@ -19,23 +16,6 @@ typedef struct
   Vc2Guesses *guesses;
 } Job;
 
-/* Only the device reads @to, so it is kept out of the cache. */
-static void
-copy_past_cache (uint8_t *to, const uint8_t *from, size_t size)
-{
-  size_t done = 0;
-
-#ifdef __SSE2__
-  for (; done + sizeof (__m128i) <= size; done += sizeof (__m128i)) {
-    __builtin_prefetch (from + MIN (done + 4096, size), 0, 2);
-    _mm_stream_si128 ((__m128i *) (to + done),
-        _mm_loadu_si128 ((const __m128i *) (from + done)));
-  }
-  _mm_sfence ();
-#endif
-  memcpy (to + done, from + done, size - done);
-}
-
 static int
 count_parts (size_t size)
 {
@@ -49,7 +29,8 @@ stage_part (void *data, int index)
   const size_t start = index * PART_BYTES;
   const size_t end = MIN (start + PART_BYTES, job->size);
 
-  copy_past_cache (job->to + start, job->from + start, end - start);
+  vc2_uncached_copy (job->to + start, job->from + start, end - start);
+  vc2_uncached_finish ();
   if (job->picture) {
     job->guesses[index].end = end;
     vc2_picture_guess_slices (job->picture, start, &job->guesses[index]);

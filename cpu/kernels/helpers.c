@@ -28,6 +28,29 @@ slide (uint32_t *sums, const uint8_t *entering, const uint8_t *leaving,
     slide_as (sums, entering, leaving, 2, shift, count);
 }
 
+/* Only the last addition waits for the total before. */
+VC2_INLINE uint32_t
+accumulate_eight (uint32_t *totals, const uint32_t *sums, uint32_t before)
+{
+  typedef uint32_t Four __attribute__ ((vector_size (16)));
+  const Four zeros = { 0 };
+  Four halves[2];
+
+  memcpy (halves, sums, sizeof halves);
+  for (int h = 0; h < 2; h++) {
+    halves[h] += __builtin_shufflevector (zeros, halves[h], 3, 4, 5, 6);
+    halves[h] += __builtin_shufflevector (zeros, halves[h], 2, 3, 4, 5);
+  }
+  halves[1] += __builtin_shufflevector (halves[0], zeros, 3, 3, 3, 3);
+
+  const uint32_t total = before + halves[1][3];
+  for (ptrdiff_t h = 0; h < 2; h++) {
+    halves[h] += before;
+    memcpy (totals + 4 * h, &halves[h], sizeof (Four));
+  }
+  return total;
+}
+
 /* Running totals of each channel, from a zero, with the edge pixels repeated
  * @radius times. */
 VC2_INLINE void
@@ -40,7 +63,11 @@ accumulate (uint32_t *restrict totals, const uint32_t *sums, int width,
     *totals++ = 0;
   for (int part = 0; part < 3; part++) {
     const uint32_t *pixel = part == 2 ? sums + (width - 1) * channels : sums;
-    const int length = part == 1 ? width : radius;
+    int length = part == 1 ? width : radius;
+
+    for (; channels == 1 && part == 1 && length >= 8;
+         length -= 8, pixel += 8, totals += 8)
+      running[0] = accumulate_eight (totals, pixel, running[0]);
 
     _Pragma ("GCC unroll 4") for (int x = 0; x < length; x++)
     {

@@ -132,60 +132,109 @@ decode_blocks (const uint8_t *data, size_t size, const Vc2BlockValues *blocks,
                 : decode_blocks_as (data, size, blocks, n_blocks, 4);
 }
 
-/* These two write whole vectors. The next slice overwrites the excess. */
+/* Calls @function with a constant number of values to move at once. Slices
+ * that are narrower overwrite the excess of the one before. */
+#define IN_CHUNKS(function, run, ...) \
+  ((run)->widest <= 4          ? function (4, *(run), __VA_ARGS__) \
+          : (run)->widest <= 8 ? function (8, *(run), __VA_ARGS__) \
+                               : function (16, *(run), __VA_ARGS__))
+
+VC2_INLINE void
+spread_as (ptrdiff_t chunk, Vc2BandRun run, uint32_t *factors,
+    uint32_t *offsets, const Vc2BlockValues *blocks,
+    const Vc2Quantiser *quantisers, int matrix_entry)
+{
+  const ptrdiff_t lanes = MIN (chunk, VC2_LANES);
+
+  for (int s = 0; s < run.n_slices; s++) {
+    const Vc2Quantiser *quantiser = &quantisers[vc2_band_quantiser (
+        blocks[s].block.quantiser, matrix_entry)];
+    const Lanes factor = (Lanes){ 0 } + (int32_t) quantiser->factor;
+    const Lanes offset = (Lanes){ 0 } + (int32_t) quantiser->offset;
+    const ptrdiff_t end = run.edges[s + 1];
+    ptrdiff_t x = run.edges[s];
+
+    do {
+      memcpy (factors + x, &factor, lanes * sizeof *factors);
+      memcpy (offsets + x, &offset, lanes * sizeof *offsets);
+    } while ((chunk == 16 || lanes < chunk) && (x += lanes) < end);
+  }
+}
+
 static void
 spread (uint32_t *factors, uint32_t *offsets, const Vc2BandRun *run,
     const Vc2BlockValues *blocks, const Vc2Quantiser *quantisers,
     int matrix_entry)
 {
-  const int *edges = run->edges;
-  const int n_slices = run->n_slices;
-
-  for (int s = 0; s < n_slices; s++) {
-    const Vc2Quantiser quantiser = quantisers[vc2_band_quantiser (
-        blocks[s].block.quantiser, matrix_entry)];
-    const ptrdiff_t end = edges[s + 1];
-    ptrdiff_t x = edges[s];
-
-    do {
-      store_lanes (factors + x, (Lanes){ 0 } + (int32_t) quantiser.factor);
-      store_lanes (offsets + x, (Lanes){ 0 } + (int32_t) quantiser.offset);
-    } while ((x += VC2_LANES) < end);
-  }
+  IN_CHUNKS (
+      spread_as, run, factors, offsets, blocks, quantisers, matrix_entry);
 }
 
+/* Brings row @y of each slice side by side. */
 VC2_INLINE void
-gather_as (int32_t *restrict to, Vc2BandRun from, int x, int y, int count,
-    ptrdiff_t size)
+line_up (ptrdiff_t chunk, Vc2BandRun run, ptrdiff_t y, ptrdiff_t size)
 {
-  const ptrdiff_t chunk = 16;
+  uint8_t *to = run.spare;
 
-  for (ptrdiff_t s = 0, left = 0; s < from.n_slices; s++) {
-    const ptrdiff_t width = from.edges[s + 1] - left;
+  if (run.pitch && run.widest <= chunk) {
     const uint8_t *values =
-        (const uint8_t *) from.values + (from.starts[s] + y * width) * size;
+        (const uint8_t *) run.values + (run.starts[0] + y * run.widest) * size;
+
+    _Pragma ("GCC unroll 4") for (ptrdiff_t s = 0; s < run.n_slices; s++)
+        memcpy (to + s * run.widest * size, values + s * run.pitch * size,
+            chunk * size);
+    return;
+  }
+
+  for (ptrdiff_t s = 0; s < run.n_slices; s++) {
+    const ptrdiff_t width = run.edges[s + 1] - run.edges[s];
+    const uint8_t *values =
+        (const uint8_t *) run.values + (run.starts[s] + y * width) * size;
     ptrdiff_t done = 0;
 
     do
-      memcpy ((uint8_t *) from.spare + (left + done) * size,
-          values + done * size, chunk * size);
-    while (G_UNLIKELY ((done += chunk) < width));
-    left += width;
+      memcpy (to + done * size, values + done * size, chunk * size);
+    while (chunk == 16 && (done += chunk) < width);
+    to += width * size;
   }
+}
 
-  for (ptrdiff_t i = 0; i < count; i++)
-    to[i] = vc2_dequantise (size == 2 ? ((const int16_t *) from.spare)[x + i]
-                                      : ((const int32_t *) from.spare)[x + i],
-        (Vc2Quantiser){ from.factors[x + i], from.offsets[x + i] });
+VC2_INLINE Lanes
+dequantise (Lanes values, Lanes factors, Lanes offsets)
+{
+  Lanes result;
+
+  _Pragma ("GCC unroll 1") for (int i = 0; i < VC2_LANES; i++) result[i] =
+      vc2_dequantise (values[i], (Vc2Quantiser){ factors[i], offsets[i] });
+  return result;
+}
+
+VC2_INLINE void
+gather_as (int32_t *to, const Vc2BandRun *from, int x, int y, int count,
+    ptrdiff_t size)
+{
+  const uint8_t *values = (const uint8_t *) from->spare + x * size;
+  const uint32_t *factors = from->factors + x;
+  const uint32_t *offsets = from->offsets + x;
+
+  IN_CHUNKS (line_up, from, y, size);
+  for (ptrdiff_t i = 0; i < count; i += VC2_LANES) {
+    const Lanes quantised =
+        size == 2 ? LOAD_INT16 (values + 2 * i) : load_lanes (values + 4 * i);
+
+    store_lanes (to + i,
+        dequantise (
+            quantised, load_lanes (factors + i), load_lanes (offsets + i)));
+  }
 }
 
 static void
 gather (int32_t *to, const Vc2BandRun *from, int x, int y, int count)
 {
   if (from->narrow)
-    gather_as (to, *from, x, y, count, 2);
+    gather_as (to, from, x, y, count, 2);
   else
-    gather_as (to, *from, x, y, count, 4);
+    gather_as (to, from, x, y, count, 4);
 }
 
 void
