@@ -10,7 +10,9 @@ await_pause (Player *player)
 }
 
 /* playbin3 starts its source before its decodebin3. On a busy machine the first
- * frame can win that race, and is then refused as if by a flush. */
+ * frame can win that race, and is then refused as if by a flush. The fault is
+ * GStreamer's: WebM and JPEG files stall in the same way without this plugin.
+ */
 static void
 start_decodebin3 (GstElement *pipeline)
 {
