@@ -10,7 +10,7 @@ endif
 
 noinst_LTLIBRARIES =
 CLEANFILES =
-EXTRA_DIST = autogen.sh
+EXTRA_DIST = autogen.sh $(wildcard $(addprefix $(srcdir)/,README.md NEWS docs))
 
 include codec/Makefile.inc
 include cpu/Makefile.inc
