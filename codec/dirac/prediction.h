@@ -74,8 +74,10 @@ vc2_block_offset (Vc2BlockAxis axis)
 VC2_INLINE int
 vc2_rising_weight (int offset, int position)
 {
-  return offset == 1 ? 3 + 2 * position
-                     : 1 + (6 * position + offset - 1) / (2 * offset - 1);
+  if (offset == 1)
+    return 3 + 2 * position;
+  /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the divisor is odd. */
+  return 1 + (6 * position + offset - 1) / (2 * offset - 1);
 }
 
 /* In eighths, at @position within block @index (15.8.6). */
