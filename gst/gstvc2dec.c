@@ -88,69 +88,12 @@ close_job (Job *job)
   return frame;
 }
 
-static gboolean
-is_reordered (const GstVc2Dec *self)
-{
-  return self->sequence.profile == VC2_PROFILE_LONG_GOP;
-}
-
-/* A frame with no picture was too late. */
-static GstFlowReturn
-output_frame (GstVc2Dec *self, GstVideoCodecFrame *frame, GstFlowReturn flow)
-{
-  GstVideoDecoder *decoder = GST_VIDEO_DECODER (self);
-
-  if (flow == GST_FLOW_OK)
-    return frame->output_buffer
-        ? gst_video_decoder_finish_frame (decoder, frame)
-        : gst_video_decoder_drop_frame (decoder, frame);
-  gst_video_decoder_release_frame (decoder, frame);
-  return flow;
-}
-
-/* Leaves both fields in the first of @parts, and releases the second. */
-static GstFlowReturn
-join_fields (GstVc2Dec *self, const GstVc2Decoded *parts, GstFlowReturn flow)
-{
-  GstVideoCodecFrame *frame = parts[0].frame;
-  GError *error = NULL;
-
-  if (!parts[1].frame->output_buffer)
-    gst_clear_buffer (&frame->output_buffer);
-  if (flow == GST_FLOW_OK && frame->output_buffer &&
-      !gst_vc2_reorder_weave (
-          parts, &self->sequence, &self->info, &self->device, &error))
-    flow = gst_vc2_post_error (self, error);
-  frame->duration = gst_vc2_frames_to_time (1, &self->info);
-  frame->flags |= parts[1].frame->flags & GST_VIDEO_CODEC_FRAME_FLAG_CORRUPTED;
-  gst_video_decoder_release_frame (GST_VIDEO_DECODER (self), parts[1].frame);
-  return flow;
-}
-
-static GstFlowReturn
-output_reordered (GstVc2Dec *self, gboolean all, GstFlowReturn flow)
-{
-  GstVc2Decoded parts[2];
-
-  for (guint count; (count = gst_vc2_reorder_pop (
-                         &self->reorder, &self->sequence, all, parts));) {
-    if (count == 2)
-      flow = join_fields (self, parts, flow);
-    else if (parts[0].n_pictures <
-        vc2_sequence_pictures_per_frame (&self->sequence))
-      GST_VIDEO_CODEC_FRAME_FLAG_SET (
-          parts[0].frame, GST_VIDEO_CODEC_FRAME_FLAG_CORRUPTED);
-    flow = output_frame (self, parts[0].frame, flow);
-  }
-  return flow;
-}
-
 static GstFlowReturn
 output_job (GstVc2Dec *self, Job *job, GstFlowReturn flow)
 {
   const Vc2Picture *picture = &job->input.frame.pictures[0];
   const GstVc2Decoded decoded = { job->frame, picture->number,
-    job->input.frame.n_pictures };
+    job->input.frame.n_pictures, vc2_unit_references (picture->code) == 0 };
   GstBuffer *buffer = job->frame->output_buffer;
   if (buffer && flow == GST_FLOW_OK) {
     gst_vc2_buffer_describe (buffer, &job->input.frame.sequence);
@@ -159,15 +102,8 @@ output_job (GstVc2Dec *self, Job *job, GstFlowReturn flow)
       GST_VIDEO_CODEC_FRAME_FLAG_SET (
           job->frame, GST_VIDEO_CODEC_FRAME_FLAG_CORRUPTED);
   }
-  if (!is_reordered (self))
-    return output_frame (self, close_job (job), flow);
-
-  if (!vc2_unit_references (picture->code) &&
-      gst_vc2_reorder_restarts (&self->reorder, decoded.number))
-    flow = output_reordered (self, TRUE, flow);
   close_job (job);
-  gst_vc2_reorder_push (&self->reorder, decoded);
-  return output_reordered (self, FALSE, flow);
+  return gst_vc2_reorder_push (&self->reorder, decoded, flow);
 }
 
 /* Finishes jobs until at most @keep are in flight. Their frames are put out
@@ -192,7 +128,7 @@ drain (GstVideoDecoder *decoder)
 {
   GstVc2Dec *self = GST_VC2_DEC (decoder);
 
-  return output_reordered (self, TRUE, collect (self, 0, GST_FLOW_OK));
+  return gst_vc2_reorder_drain (&self->reorder, collect (self, 0, GST_FLOW_OK));
 }
 
 static gboolean
@@ -201,7 +137,8 @@ flush (GstVideoDecoder *decoder)
   GstVc2Dec *self = GST_VC2_DEC (decoder);
 
   if (self->device.engine) {
-    output_reordered (self, TRUE, collect (self, 0, GST_FLOW_FLUSHING));
+    gst_vc2_reorder_drain (
+        &self->reorder, collect (self, 0, GST_FLOW_FLUSHING));
     vc2_references_forget (self->references);
   }
   self->held = 0;
@@ -233,7 +170,7 @@ decide_allocation (GstVideoDecoder *decoder, GstQuery *query)
   GstVc2Dec *self = GST_VC2_DEC (decoder);
 
   return gst_vc2_decide_allocation (&self->device, query,
-      self->delay + 1 + (is_reordered (self) ? GST_VC2_MAX_REORDERED : 0));
+      self->delay + 1 + gst_vc2_reorder_capacity (&self->reorder));
 }
 
 static GstFlowReturn
@@ -263,8 +200,8 @@ set_output (GstVc2Dec *self, const Vc2Sequence *sequence, gint discard)
   gst_vc2_sequence_to_info (sequence, 0, info);
   self->delay =
       gst_vc2_device_delay (&self->device, decoder->sinkpad, info->size);
-  const GstClockTime latency =
-      gst_vc2_frames_to_time (self->delay + is_reordered (self), info);
+  const GstClockTime latency = gst_vc2_frames_to_time (
+      self->delay + (gst_vc2_reorder_capacity (&self->reorder) > 0), info);
   gst_video_decoder_set_latency (decoder, latency, latency);
 
   gst_vc2_sequence_to_info (sequence, discard, info);
@@ -518,6 +455,10 @@ gst_vc2_dec_init (GstVc2Dec *self)
   GstVideoDecoder *decoder = GST_VIDEO_DECODER (self);
 
   gst_vc2_device_init (&self->device, self);
+  self->reorder = (GstVc2Reorder){ .decoder = decoder,
+    .device = &self->device,
+    .sequence = &self->sequence,
+    .info = &self->info };
   gst_video_decoder_set_packetized (decoder, TRUE);
   gst_video_decoder_set_needs_format (decoder, TRUE);
   gst_video_decoder_set_use_default_pad_acceptcaps (decoder, TRUE);

@@ -1,6 +1,7 @@
 #include "gst/gstvc2reorder.h"
 
 #include "codec/filter.h"
+#include "gst/gstvc2formats.h"
 
 /* Numbers wrap. */
 static gboolean
@@ -9,8 +10,8 @@ is_before (guint32 a, guint32 b)
   return (gint32) (a - b) < 0;
 }
 
-void
-gst_vc2_reorder_push (GstVc2Reorder *reorder, GstVc2Decoded decoded)
+static void
+insert (GstVc2Reorder *reorder, GstVc2Decoded decoded)
 {
   guint place = reorder->count++;
 
@@ -21,9 +22,17 @@ gst_vc2_reorder_push (GstVc2Reorder *reorder, GstVc2Decoded decoded)
   reorder->waiting[place] = decoded;
 }
 
-guint
-gst_vc2_reorder_pop (GstVc2Reorder *reorder, const Vc2Sequence *sequence,
-    gboolean all, GstVc2Decoded *parts)
+static gboolean
+lacks_a_field (const GstVc2Reorder *reorder, const GstVc2Decoded *decoded)
+{
+  return decoded->n_pictures <
+      vc2_sequence_pictures_per_frame (reorder->sequence);
+}
+
+/* Takes out the next frame if its turn has come, or with @all in any case.
+ * Returns how many of @parts it has: two if its fields came apart. */
+static guint
+pop (GstVc2Reorder *reorder, gboolean all, GstVc2Decoded *parts)
 {
   const GstVc2Decoded *first = reorder->waiting;
 
@@ -33,8 +42,7 @@ gst_vc2_reorder_pop (GstVc2Reorder *reorder, const Vc2Sequence *sequence,
   }
 
   const gboolean wants_partner =
-      first->n_pictures < vc2_sequence_pictures_per_frame (sequence) &&
-      first->number % 2 == 0;
+      lacks_a_field (reorder, first) && first->number % 2 == 0;
   const guint count = wants_partner && reorder->count > 1 &&
           first[1].number == first->number + 1
       ? 2
@@ -55,8 +63,9 @@ gst_vc2_reorder_pop (GstVc2Reorder *reorder, const Vc2Sequence *sequence,
   return count;
 }
 
-gboolean
-gst_vc2_reorder_restarts (const GstVc2Reorder *reorder, guint32 number)
+/* Whether a picture with @number cannot belong with those so far. */
+static gboolean
+restarts (const GstVc2Reorder *reorder, guint32 number)
 {
   return reorder->started
       ? is_before (number, reorder->next_number)
@@ -71,22 +80,97 @@ copy_field (Vc2Lane *lane, gpointer data)
   vc2_filter (lane, &(Vc2Helpers){ 0 }, &fields[1], &fields[0]);
 }
 
-gboolean
-gst_vc2_reorder_weave (const GstVc2Decoded *parts, const Vc2Sequence *sequence,
-    const GstVideoInfo *info, const GstVc2Device *device, GError **error)
+/* Copies the field of @parts[1] into the frame of @parts[0]. */
+static gboolean
+weave (const GstVc2Reorder *reorder, const GstVc2Decoded *parts, GError **error)
 {
   GstVc2MappedFrame frames[2] = { 0 };
   const gboolean woven =
-      gst_vc2_frame_map (&frames[0], device, info,
+      gst_vc2_frame_map (&frames[0], reorder->device, reorder->info,
           parts[0].frame->output_buffer, GST_MAP_READWRITE, error) &&
-      gst_vc2_frame_map (&frames[1], device, info,
+      gst_vc2_frame_map (&frames[1], reorder->device, reorder->info,
           parts[1].frame->output_buffer, GST_MAP_READ, error) &&
-      vc2_engine_run (device->engine, copy_field,
-          (Vc2Image[]){ vc2_image_picture (frames[0].image, sequence, 1),
-              vc2_image_picture (frames[1].image, sequence, 1) },
+      vc2_engine_run (reorder->device->engine, copy_field,
+          (Vc2Image[]){
+              vc2_image_picture (frames[0].image, reorder->sequence, 1),
+              vc2_image_picture (frames[1].image, reorder->sequence, 1) },
           error);
 
   gst_vc2_frame_unmap (&frames[0]);
   gst_vc2_frame_unmap (&frames[1]);
   return woven;
+}
+
+/* Leaves both fields in the first of @parts, and releases the second. */
+static GstFlowReturn
+join_fields (const GstVc2Reorder *reorder, const GstVc2Decoded *parts,
+    GstFlowReturn flow)
+{
+  GstVideoCodecFrame *frame = parts[0].frame;
+  GError *error = NULL;
+
+  if (!parts[1].frame->output_buffer)
+    gst_clear_buffer (&frame->output_buffer);
+  if (flow == GST_FLOW_OK && frame->output_buffer &&
+      !weave (reorder, parts, &error))
+    flow = gst_vc2_post_error (reorder->decoder, error);
+  frame->duration = gst_vc2_frames_to_time (1, reorder->info);
+  frame->flags |= parts[1].frame->flags & GST_VIDEO_CODEC_FRAME_FLAG_CORRUPTED;
+  gst_video_decoder_release_frame (reorder->decoder, parts[1].frame);
+  return flow;
+}
+
+static GstFlowReturn
+output_frame (
+    GstVideoDecoder *decoder, GstVideoCodecFrame *frame, GstFlowReturn flow)
+{
+  if (flow == GST_FLOW_OK)
+    return frame->output_buffer
+        ? gst_video_decoder_finish_frame (decoder, frame)
+        : gst_video_decoder_drop_frame (decoder, frame);
+  gst_video_decoder_release_frame (decoder, frame);
+  return flow;
+}
+
+static GstFlowReturn
+output_waiting (GstVc2Reorder *reorder, gboolean all, GstFlowReturn flow)
+{
+  GstVc2Decoded parts[2];
+
+  for (guint count; (count = pop (reorder, all, parts));) {
+    if (count == 2)
+      flow = join_fields (reorder, parts, flow);
+    else if (lacks_a_field (reorder, parts))
+      GST_VIDEO_CODEC_FRAME_FLAG_SET (
+          parts[0].frame, GST_VIDEO_CODEC_FRAME_FLAG_CORRUPTED);
+    flow = output_frame (reorder->decoder, parts[0].frame, flow);
+  }
+  return flow;
+}
+
+gint
+gst_vc2_reorder_capacity (const GstVc2Reorder *reorder)
+{
+  return reorder->sequence->profile == VC2_PROFILE_LONG_GOP
+      ? GST_VC2_MAX_REORDERED
+      : 0;
+}
+
+GstFlowReturn
+gst_vc2_reorder_push (
+    GstVc2Reorder *reorder, GstVc2Decoded decoded, GstFlowReturn flow)
+{
+  if (gst_vc2_reorder_capacity (reorder) == 0)
+    return output_frame (reorder->decoder, decoded.frame, flow);
+
+  if (decoded.intra && restarts (reorder, decoded.number))
+    flow = gst_vc2_reorder_drain (reorder, flow);
+  insert (reorder, decoded);
+  return output_waiting (reorder, FALSE, flow);
+}
+
+GstFlowReturn
+gst_vc2_reorder_drain (GstVc2Reorder *reorder, GstFlowReturn flow)
+{
+  return output_waiting (reorder, TRUE, flow);
 }

@@ -1,5 +1,5 @@
-/* Puts the decoded frames of a long GOP in the order of their picture numbers.
- * Fields are reordered one by one, so those of a frame may come far apart. */
+/* Puts out decoded frames; those of a long GOP in the order of their picture
+ * numbers. Fields are reordered one by one, so two may come far apart. */
 #pragma once
 
 #include "gst/gstvc2memory.h"
@@ -14,32 +14,34 @@ typedef struct
   GstVideoCodecFrame *frame; /* with no output if it was too late */
   guint32 number;
   gint n_pictures;
+  gboolean intra;
 } GstVc2Decoded;
 
-/* It starts as zeros. */
 typedef struct
 {
+  /* The decoder, and what its output is set up for. */
+  GstVideoDecoder *decoder;
+  const GstVc2Device *device;
+  const Vc2Sequence *sequence;
+  const GstVideoInfo *info;
+
+  /* These start as zeros. */
   GstVc2Decoded waiting[GST_VC2_MAX_REORDERED + 1]; /* earliest first */
   guint count;
   gboolean started;
   guint32 next_number;
 } GstVc2Reorder;
 
-/* Call gst_vc2_reorder_pop () until it gives 0 after each. */
-void gst_vc2_reorder_push (GstVc2Reorder *reorder, GstVc2Decoded decoded);
+/* How many frames may have to wait in this sequence. */
+gint gst_vc2_reorder_capacity (const GstVc2Reorder *reorder);
 
-/* Takes out the next frame if its turn has come, or with @all in any case.
- * Returns how many of @parts it has: two if its fields came apart. */
-guint gst_vc2_reorder_pop (GstVc2Reorder *reorder, const Vc2Sequence *sequence,
-    gboolean all, GstVc2Decoded *parts);
+/* Puts out the frames whose turn has come, for as long as @flow is good, and
+ * after that releases them. Returns the new flow. */
+GstFlowReturn gst_vc2_reorder_push (
+    GstVc2Reorder *reorder, GstVc2Decoded decoded, GstFlowReturn flow);
 
-/* Whether a picture with @number cannot belong with those so far. */
-gboolean gst_vc2_reorder_restarts (
-    const GstVc2Reorder *reorder, guint32 number);
-
-/* Copies the field of @parts[1] into the frame of @parts[0]. */
-gboolean gst_vc2_reorder_weave (const GstVc2Decoded *parts,
-    const Vc2Sequence *sequence, const GstVideoInfo *info,
-    const GstVc2Device *device, GError **error);
+/* The same for all that wait. The numbers may then start afresh. */
+GstFlowReturn gst_vc2_reorder_drain (
+    GstVc2Reorder *reorder, GstFlowReturn flow);
 
 G_END_DECLS
