@@ -125,45 +125,57 @@ key_frame_before (const GstVc2Entry *entry, GstClockTime time)
       entry->pts + gst_util_uint64_scale (frames, period, rate.numerator));
 }
 
+typedef struct
+{
+  gdouble rate;
+  GstFormat format;
+  GstSeekFlags flags;
+  GstSeekType start_type, stop_type;
+  gint64 start, stop;
+} Seek;
+
+static Seek
+parse_seek (GstEvent *event)
+{
+  Seek seek;
+
+  gst_event_parse_seek (event, &seek.rate, &seek.format, &seek.flags,
+      &seek.start_type, &seek.start, &seek.stop_type, &seek.stop);
+  return seek;
+}
+
 static gboolean
-plan_seek (GstVc2Parse *self, GstEvent *seek, GstVc2Destination *destination)
+plan_seek (GstVc2Parse *self, GstEvent *event, GstVc2Destination *destination)
 {
   GstSegment *segment = &destination->segment;
-  GstSeekType start_type;
-  GstSeekType stop_type;
-  GstSeekFlags flags;
-  GstFormat format;
-  gdouble rate;
-  gint64 start;
-  gint64 stop;
+  const Seek seek = parse_seek (event);
 
-  gst_event_parse_seek (
-      seek, &rate, &format, &flags, &start_type, &start, &stop_type, &stop);
-  if (format != GST_FORMAT_TIME || flags & GST_SEEK_FLAG_INSTANT_RATE_CHANGE ||
-      (rate < 0 && GST_PAD_MODE (self->sinkpad) != GST_PAD_MODE_PULL))
+  if (seek.format != GST_FORMAT_TIME ||
+      seek.flags & GST_SEEK_FLAG_INSTANT_RATE_CHANGE ||
+      (seek.rate < 0 && GST_PAD_MODE (self->sinkpad) != GST_PAD_MODE_PULL))
     return FALSE;
 
   GST_OBJECT_LOCK (self);
   *segment = self->segment;
   GST_OBJECT_UNLOCK (self);
-  if (rate < 0 || start_type == GST_SEEK_TYPE_END ||
-      stop_type == GST_SEEK_TYPE_END)
+  if (seek.rate < 0 || seek.start_type == GST_SEEK_TYPE_END ||
+      seek.stop_type == GST_SEEK_TYPE_END)
     segment->duration = find_duration (self, TRUE);
-  if (!gst_segment_do_seek (segment, rate, format, flags, start_type, start,
-          stop_type, stop, NULL))
+  if (!gst_segment_do_seek (segment, seek.rate, seek.format, seek.flags,
+          seek.start_type, seek.start, seek.stop_type, seek.stop, NULL))
     return FALSE;
-  if (rate < 0)
+  if (seek.rate < 0)
     segment->position = segment->stop = MIN (segment->stop, segment->duration);
 
   g_autoptr (GRWLockReaderLocker) locker =
       g_rw_lock_reader_locker_new (&self->index_lock);
   if (!self->index)
     return FALSE;
-  destination->seqnum = gst_event_get_seqnum (seek);
-  destination->flushes = (flags & GST_SEEK_FLAG_FLUSH) != 0;
-  destination->entry = gst_vc2_index_find (
-      self->index, rate < 0 ? MAX (segment->stop, 1) - 1 : segment->position);
-  if (rate > 0 && flags & GST_SEEK_FLAG_KEY_UNIT)
+  destination->seqnum = gst_event_get_seqnum (event);
+  destination->flushes = (seek.flags & GST_SEEK_FLAG_FLUSH) != 0;
+  destination->entry = gst_vc2_index_find (self->index,
+      seek.rate < 0 ? MAX (segment->stop, 1) - 1 : segment->position);
+  if (seek.rate > 0 && seek.flags & GST_SEEK_FLAG_KEY_UNIT)
     segment->start = segment->time = segment->position =
         GST_PAD_MODE (self->sinkpad) == GST_PAD_MODE_PULL
         ? destination->entry.pts
@@ -245,34 +257,27 @@ gst_vc2_parse_hides_event (GstVc2Parse *self, GstEvent *event)
  * the frames that are shown before its key frame. So it is sent further back.
  */
 static GstEvent *
-seek_earlier (GstVc2Parse *self, GstEvent *seek)
+seek_earlier (GstVc2Parse *self, GstEvent *event)
 {
-  GstSeekType start_type;
-  GstSeekType stop_type;
-  GstSeekFlags flags;
-  GstFormat format;
-  gdouble rate;
-  gint64 start;
-  gint64 stop;
+  const Seek seek = parse_seek (event);
 
-  gst_event_parse_seek (
-      seek, &rate, &format, &flags, &start_type, &start, &stop_type, &stop);
-  if (format != GST_FORMAT_TIME || rate < 0 || start <= 0 ||
-      start_type != GST_SEEK_TYPE_SET || flags & GST_SEEK_FLAG_KEY_UNIT)
-    return seek;
+  if (seek.format != GST_FORMAT_TIME || seek.rate < 0 || seek.start <= 0 ||
+      seek.start_type != GST_SEEK_TYPE_SET ||
+      seek.flags & GST_SEEK_FLAG_KEY_UNIT)
+    return event;
 
   GST_OBJECT_LOCK (self);
   const gint64 lead = (gint64) self->lead;
-  self->early_seqnum = lead ? gst_event_get_seqnum (seek) : GST_SEQNUM_INVALID;
-  self->early_target = start;
+  self->early_seqnum = lead ? gst_event_get_seqnum (event) : GST_SEQNUM_INVALID;
+  self->early_target = seek.start;
   GST_OBJECT_UNLOCK (self);
   if (lead == 0)
-    return seek;
+    return event;
 
-  GstEvent *earlier = gst_event_new_seek (
-      rate, format, flags, start_type, MAX (start - lead, 0), stop_type, stop);
-  gst_event_set_seqnum (earlier, gst_event_get_seqnum (seek));
-  gst_event_unref (seek);
+  GstEvent *earlier = gst_event_new_seek (seek.rate, seek.format, seek.flags,
+      seek.start_type, MAX (seek.start - lead, 0), seek.stop_type, seek.stop);
+  gst_event_set_seqnum (earlier, gst_event_get_seqnum (event));
+  gst_event_unref (event);
   return earlier;
 }
 
