@@ -31,6 +31,8 @@ libelements_la_SOURCES = \
 	gst/gstvc2input.h \
 	gst/gstvc2memory.c \
 	gst/gstvc2memory.h \
+	gst/gstvc2overlap.c \
+	gst/gstvc2overlap.h \
 	gst/gstvc2parse-seek.c \
 	gst/gstvc2parse.c \
 	gst/gstvc2parse.h \
@@ -38,6 +40,8 @@ libelements_la_SOURCES = \
 	gst/gstvc2reorder.h \
 	gst/gstvc2stage.c \
 	gst/gstvc2stage.h \
+	gst/gstvc2stamps.c \
+	gst/gstvc2stamps.h \
 	gst/gstvc2timeline.c \
 	gst/gstvc2timeline.h \
 	gst/gstvc2totals.c \

@@ -23,26 +23,6 @@ static GstStaticPadTemplate src_template =
     GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS,
         GST_STATIC_CAPS ("video/x-dirac, parsed = (boolean) true"));
 
-typedef struct
-{
-  guint64 offset;
-  GstVc2Times times;
-} Stamp;
-
-/* A buffer's times belong to the first picture that starts in it. */
-static GstVc2Times
-take_upstream_times (GstVc2Parse *self, guint64 picture_offset)
-{
-  GstVc2Times times = GST_VC2_NO_TIMES;
-
-  for (const Stamp *stamp; (stamp = g_queue_peek_head (&self->stamps)) &&
-       stamp->offset <= picture_offset;) {
-    times = stamp->times;
-    g_free (g_queue_pop_head (&self->stamps));
-  }
-  return times;
-}
-
 static void
 send_events (GstVc2Parse *self)
 {
@@ -54,8 +34,13 @@ send_events (GstVc2Parse *self)
 static GstFlowReturn
 send_held (GstVc2Parse *self)
 {
-  return self->held ? gst_pad_push (self->srcpad, g_steal_pointer (&self->held))
-                    : GST_FLOW_OK;
+  GstBuffer *frame = g_steal_pointer (&self->held);
+
+  if (!frame)
+    return GST_FLOW_OK;
+  return self->segment.rate < 0 && !self->raw
+      ? gst_vc2_overlap_push (&self->overlap, self->srcpad, frame)
+      : gst_pad_push (self->srcpad, frame);
 }
 
 static GstFlowReturn
@@ -129,7 +114,7 @@ handle_frame (GstVc2Parse *self, const Vc2Span *span)
 {
   const Vc2SequenceHeader *header = &self->framer.header;
   const GstClockTime settled = self->timeline.settled;
-  GstVc2Times times = take_upstream_times (self, span->picture_offset);
+  GstVc2Times times = gst_vc2_stamps_take (&self->stamps, span->picture_offset);
 
   if (self->framer.trouble)
     gst_vc2_post_warning (self, g_steal_pointer (&self->framer.trouble));
@@ -225,7 +210,7 @@ restart (GstVc2Parse *self, guint64 offset)
 {
   gst_vc2_input_reset (&self->input, offset);
   vc2_framer_restart (&self->framer, offset);
-  g_queue_clear_full (&self->stamps, g_free);
+  gst_vc2_stamps_clear (&self->stamps);
   gst_clear_buffer (&self->held);
   self->discont = TRUE;
 }
@@ -264,6 +249,8 @@ drain (GstVc2Parse *self)
   const GstFlowReturn flow = handle_spans (self, TRUE);
 
   restart (self, gst_vc2_input_end (&self->input));
+  if (self->segment.rate < 0)
+    gst_vc2_timeline_jump (&self->timeline, self->timeline.end);
   return flow;
 }
 
@@ -271,9 +258,6 @@ static GstFlowReturn
 chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
 {
   GstVc2Parse *self = GST_VC2_PARSE (parent);
-  const GstVc2Times times = { GST_BUFFER_PTS (buffer),
-    self->from_ogg ? GST_BUFFER_PTS (buffer) : GST_BUFFER_DTS (buffer),
-    GST_BUFFER_DURATION (buffer) };
   const gboolean whole_units = gst_buffer_memcmp (buffer, 0, VC2_UNIT_PREFIX,
                                    VC2_UNIT_PREFIX_BYTES) == 0;
   GstFlowReturn flow =
@@ -282,17 +266,9 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   if (!self->had_input)
     self->live = gst_vc2_upstream_is_live (pad);
   self->had_input = TRUE;
-  if (!self->raw &&
-      (GST_CLOCK_TIME_IS_VALID (times.pts) ||
-          GST_CLOCK_TIME_IS_VALID (times.dts))) {
-    const Stamp stamp = { gst_vc2_input_end (&self->input), times };
-
-    /* Those of junk, which no frame will ask for, must not pile up. */
-    if (vc2_framer_oldest (&self->framer) + VC2_UNIT_HEADER_BYTES >=
-        stamp.offset)
-      g_queue_clear_full (&self->stamps, g_free);
-    g_queue_push_tail (&self->stamps, g_memdup2 (&stamp, sizeof stamp));
-  }
+  if (!self->raw)
+    gst_vc2_stamps_add (&self->stamps, buffer, gst_vc2_input_end (&self->input),
+        vc2_framer_oldest (&self->framer));
   if (!gst_vc2_input_append (
           &self->input, buffer, vc2_framer_oldest (&self->framer))) {
     GST_ELEMENT_ERROR (
@@ -364,17 +340,7 @@ gst_vc2_parse_flush (GstVc2Parse *self)
   restart (self, 0);
   g_clear_error (&self->framer.trouble);
   drop_events (self, TRUE);
-}
-
-/* No other demuxer gives stream headers. Its PTS are decoding times. */
-static gboolean
-is_from_ogg (GstEvent *event)
-{
-  GstCaps *caps;
-
-  gst_event_parse_caps (event, &caps);
-  return gst_structure_has_field (
-      gst_caps_get_structure (caps, 0), "streamheader");
+  gst_vc2_overlap_clear (&self->overlap);
 }
 
 static gboolean
@@ -384,7 +350,7 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
 
   switch (GST_EVENT_TYPE (event)) {
     case GST_EVENT_CAPS:
-      self->from_ogg = is_from_ogg (event);
+      gst_vc2_stamps_read_caps (&self->stamps, event);
       gst_event_unref (event);
       return TRUE;
     case GST_EVENT_SEGMENT:
@@ -400,6 +366,7 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
     case GST_EVENT_EOS:
     case GST_EVENT_SEGMENT_DONE:
       drain (self);
+      gst_vc2_overlap_finish (&self->overlap, self->srcpad);
       gst_vc2_parse_end_stream (self);
       break;
     default:
@@ -429,6 +396,7 @@ reset (GstVc2Parse *self, GstPadMode mode)
   self->had_input = self->raw = mode == GST_PAD_MODE_PULL;
   self->had_frame = self->awaits_destination = FALSE;
   self->lead = 0;
+  gst_vc2_overlap_clear (&self->overlap);
   drop_events (self, FALSE);
   gst_segment_init (&start.segment, GST_FORMAT_TIME);
   gst_vc2_parse_arrive (self, &start);

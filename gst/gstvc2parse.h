@@ -6,6 +6,8 @@
 #pragma once
 
 #include "gst/gstvc2index.h"
+#include "gst/gstvc2overlap.h"
+#include "gst/gstvc2stamps.h"
 
 G_BEGIN_DECLS
 
@@ -30,13 +32,14 @@ struct _GstVc2Parse
   GstVc2Input input;
   Vc2Framer framer;
   GstVc2Timeline timeline;
-  GQueue stamps;   /* upstream's times, for frames still to come */
+  GstVc2Stamps stamps;
+  GstVc2Overlap overlap;
   GstBuffer *held; /* a frame whose end of sequence may yet arrive */
   GList *events;   /* to go ahead of the next frame */
   Vc2Sequence announced;
   guint32 seqnum;
   GstClockTime run_start, run_end; /* of the frames to show before a jump */
-  gboolean discont, live, seekable, had_input, had_frame, from_ogg;
+  gboolean discont, live, seekable, had_input, had_frame;
 
   /* Written under the object lock too. */
   GstSegment segment;

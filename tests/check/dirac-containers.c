@@ -47,12 +47,13 @@ static const struct
 {
   const char *name, *muxer, *demuxer;
   void (*write) (const Dirac *dirac, const char *muxer, const char *name);
+  bool reverses; /* the other demuxers find no key frames backwards */
 } containers[] = {
-  { "dirac.mkv", "matroskamux", "matroskademux", mux },
-  { "dirac.mov", "qtmux", "qtdemux", mux },
-  { "dirac.ts", "mpegtsmux", "tsdemux", mux },
-  { "dirac.avi", "avimux", "avidemux", write_avi },
-  { "dirac.ogv", NULL, "oggdemux", write_ogg },
+  { "dirac.mkv", "matroskamux", "matroskademux", mux, true },
+  { "dirac.mov", "qtmux", "qtdemux", mux, true },
+  { "dirac.ts", "mpegtsmux", "tsdemux", mux, false },
+  { "dirac.avi", "avimux", "avidemux", write_avi, true },
+  { "dirac.ogv", NULL, "oggdemux", write_ogg, false },
 };
 
 GST_START_TEST (test_plays_and_seeks)
@@ -81,6 +82,22 @@ GST_START_TEST (test_plays_and_seeks)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_plays_backwards)
+{
+  g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
+  const char *name = containers[__i__].name;
+
+  containers[__i__].write (dirac, containers[__i__].muxer, name);
+
+  g_autoptr (Player) player =
+      player_new ("cpu", "playbin", temporary_path (name));
+  for (int end = 19; end > 9; end--) {
+    player_seek (player, -1, GST_SEEK_FLAG_ACCURATE, 0, end * FRAME_DURATION);
+    assert_plays_frames (player, dirac, end - 1, 0);
+  }
+}
+GST_END_TEST;
+
 static const char *
 container_obstacle (int c)
 {
@@ -100,10 +117,13 @@ dirac_containers_suite (void)
   Suite *suite = suite_with_case ("dirac-containers", &tcase);
 
   for (int c = 0; c < (int) G_N_ELEMENTS (containers); c++) {
-    if (container_obstacle (c))
+    if (container_obstacle (c)) {
       skip_test (containers[c].name, container_obstacle (c));
-    else
-      tcase_add_loop_test (tcase, test_plays_and_seeks, c, c + 1);
+      continue;
+    }
+    tcase_add_loop_test (tcase, test_plays_and_seeks, c, c + 1);
+    if (containers[c].reverses)
+      tcase_add_loop_test (tcase, test_plays_backwards, c, c + 1);
   }
   return suite;
 }
