@@ -253,32 +253,41 @@ gst_vc2_parse_hides_event (GstVc2Parse *self, GstEvent *event)
   }
 }
 
-/* A demuxer that seeks in coded order would enter an open GOP too late for
- * the frames that are shown before its key frame. So it is sent further back.
- */
+/* Demuxers start and stop at key frames in coded order, which would cut off the
+ * frames of an open GOP that are shown before theirs. So they are asked for a
+ * little more, unless that would upset their count of the running time. */
 static GstEvent *
-seek_earlier (GstVc2Parse *self, GstEvent *event)
+widen_seek (GstVc2Parse *self, GstEvent *event)
 {
   const Seek seek = parse_seek (event);
+  const guint32 seqnum = gst_event_get_seqnum (event);
+  const gboolean has_stop =
+      seek.stop_type == GST_SEEK_TYPE_SET && seek.stop >= 0;
+  const guint mode = seek.flags &
+      (GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_KEY_UNIT | GST_SEEK_FLAG_SEGMENT);
 
-  if (seek.format != GST_FORMAT_TIME || seek.rate < 0 || seek.start <= 0 ||
-      seek.start_type != GST_SEEK_TYPE_SET ||
-      seek.flags & GST_SEEK_FLAG_KEY_UNIT)
+  if (seek.format != GST_FORMAT_TIME || mode != GST_SEEK_FLAG_FLUSH ||
+      seek.start_type != GST_SEEK_TYPE_SET || seek.start < 0)
     return event;
 
   GST_OBJECT_LOCK (self);
   const gint64 lead = (gint64) self->lead;
-  self->early_seqnum = lead ? gst_event_get_seqnum (event) : GST_SEQNUM_INVALID;
-  self->early_target = seek.start;
+  /* tsdemux shifts its times if it is sent to before its start. */
+  const gint64 earliest = MIN ((gint64) self->first_time, seek.start);
+  self->widened.seqnum = lead ? seqnum : GST_SEQNUM_INVALID;
+  self->widened.start = seek.start;
+  self->widened.stop =
+      has_stop ? (GstClockTime) seek.stop : GST_CLOCK_TIME_NONE;
   GST_OBJECT_UNLOCK (self);
   if (lead == 0)
     return event;
 
-  GstEvent *earlier = gst_event_new_seek (seek.rate, seek.format, seek.flags,
-      seek.start_type, MAX (seek.start - lead, 0), seek.stop_type, seek.stop);
-  gst_event_set_seqnum (earlier, gst_event_get_seqnum (event));
   gst_event_unref (event);
-  return earlier;
+  event = gst_event_new_seek (seek.rate, seek.format, seek.flags,
+      seek.start_type, MAX (seek.start - lead, earliest), seek.stop_type,
+      has_stop ? MIN (seek.stop, G_MAXINT64 - lead) + lead : seek.stop);
+  gst_event_set_seqnum (event, seqnum);
+  return event;
 }
 
 GstEvent *
@@ -287,17 +296,23 @@ gst_vc2_parse_trim_segment (GstVc2Parse *self, GstEvent *event)
   const guint32 seqnum = gst_event_get_seqnum (event);
   GstSegment segment;
 
-  gst_event_copy_segment (event, &segment);
   GST_OBJECT_LOCK (self);
-  const GstClockTime target =
-      seqnum == self->early_seqnum ? self->early_target : 0;
+  const gboolean widened = seqnum == self->widened.seqnum;
+  const GstClockTime start = self->widened.start;
+  const GstClockTime stop = self->widened.stop;
   GST_OBJECT_UNLOCK (self);
-  if (target <= segment.time)
+  if (!widened)
     return event;
 
-  segment.position = segment.start =
-      MIN (segment.start + target - segment.time, segment.stop);
-  segment.time = target;
+  gst_event_copy_segment (event, &segment);
+  if (GST_CLOCK_TIME_IS_VALID (stop))
+    segment.stop =
+        MIN (segment.stop, segment.start + stop - MIN (stop, segment.time));
+  if (start > segment.time) {
+    segment.start = MIN (segment.start + start - segment.time, segment.stop);
+    segment.time = start;
+  }
+  segment.position = CLAMP (segment.position, segment.start, segment.stop);
   gst_event_unref (event);
   event = gst_event_new_segment (&segment);
   gst_event_set_seqnum (event, seqnum);
@@ -322,7 +337,7 @@ gst_vc2_parse_src_event (GstPad *pad, GstObject *parent, GstEvent *event)
   if (GST_EVENT_TYPE (event) != GST_EVENT_SEEK)
     return gst_pad_event_default (pad, parent, event);
   if (!is_raw (self))
-    return gst_pad_push_event (self->sinkpad, seek_earlier (self, event));
+    return gst_pad_push_event (self->sinkpad, widen_seek (self, event));
 
   const gboolean planned = plan_seek (self, event, &destination);
   gst_event_unref (event);

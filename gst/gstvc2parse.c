@@ -302,6 +302,8 @@ handle_segment (GstVc2Parse *self, GstEvent *event)
     destination = self->destination;
   if (!raw)
     self->segment = *segment;
+  if (!self->had_frame)
+    self->first_time = segment->time;
   self->awaits_destination = FALSE;
   GST_OBJECT_UNLOCK (self);
 

@@ -46,9 +46,13 @@ struct _GstVc2Parse
   gboolean raw; /* upstream counts bytes, not time */
   GstVc2Destination destination;
   gboolean awaits_destination;
-  GstClockTime lead;    /* the timeline's */
-  guint32 early_seqnum; /* of a seek that was sent upstream that much early */
-  GstClockTime early_target;
+  GstClockTime first_time; /* of upstream's first segment */
+  GstClockTime lead;       /* the timeline's */
+  struct
+  {
+    guint32 seqnum;
+    GstClockTime start, stop;
+  } widened; /* a seek, as it was before that was added to each end */
 
   /* From activation to deactivation. */
   GRWLock index_lock;

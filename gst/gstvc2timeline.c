@@ -47,6 +47,9 @@ follow_numbers (GstVc2Timeline *timeline, const Vc2Span *span)
   const gint32 step = (gint32) (span->picture_number - timeline->next_number);
   const gboolean continues = timeline->continuity == GST_VC2_CONTINUES;
 
+  if (continues && step > 0 && step < MAX_REORDERING / 2)
+    timeline->lead = MAX (timeline->lead,
+        (GstClockTime) time_of (timeline, 2 * ((gint64) step + 1)));
   timeline->reorders |= continues && step < 0;
   timeline->next_number = span->picture_number + span->n_pictures;
   timeline->continuity = GST_VC2_CONTINUES;
@@ -117,8 +120,6 @@ stamp_long_gop (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
   /* A container's duration is only the step to the next DTS. */
   times->duration = leads ? (GstClockTime) time_of (timeline, fields)
                           : count_fields (timeline, fields);
-  if (has_dts && times->pts > times->dts)
-    timeline->lead = MAX (timeline->lead, times->pts - times->dts);
   if (!has_pts && (!has_dts || times->pts != times->dts))
     times->dts = decoding_time (timeline, span, now, times->pts);
 }

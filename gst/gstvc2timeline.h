@@ -40,7 +40,7 @@ typedef struct
 
   GstClockTime end;     /* of the last frame shown so far */
   GstClockTime settled; /* no frame still to come is shown before this */
-  GstClockTime lead;    /* the most that a PTS has been after upstream's DTS */
+  GstClockTime lead;    /* no frame so far was coded further ahead */
 } GstVc2Timeline;
 
 /* Completes @times, which holds what upstream gave for the frame. */

@@ -77,6 +77,10 @@ GST_START_TEST (test_plays_and_seeks)
       player_seek (player, 1, GST_SEEK_FLAG_ACCURATE,
           player->origin + f * FRAME_DURATION, GST_CLOCK_TIME_NONE);
       assert_plays_frames (player, dirac, f, last);
+      player_seek (player, 1, GST_SEEK_FLAG_ACCURATE,
+          player->origin + 5 * FRAME_DURATION,
+          player->origin + f * FRAME_DURATION);
+      assert_plays_frames (player, dirac, 5, f - 1);
     }
   }
 }
