@@ -50,8 +50,10 @@ tidy = $(linters)/clang-tidy --quiet $(srcdir)/$(@:tidy/%=%) -- $(DEFS)
 tidy/%.c:
 	$(AM_V_at)$(tidy) $(test_cppflags) $(kernel_flags) -Wno-unknown-pragmas
 
+# At full depth, the analyser spends minutes on the instances of a template.
 tidy/%.cu:
 	$(AM_V_at)$(tidy) $(AM_CPPFLAGS) -std=c++17 --cuda-host-only \
-		--cuda-path=$(cuda_home) -nocudalib -Wno-unknown-cuda-version
+		--cuda-path=$(cuda_home) -nocudalib -Wno-unknown-cuda-version \
+		-Xclang -analyzer-config -Xclang max-nodes=2000
 
 .PHONY: lint lint-format lint-python lint-shell lint-tidy lint-units
