@@ -3,7 +3,8 @@ FILES = $(shell git -C $(srcdir) ls-files)
 lint_venv = tests/lint/venv
 linters = $(abs_builddir)/$(lint_venv)/bin
 
-EXTRA_DIST += .clang-format .clang-tidy tests/lint/requirements.txt
+EXTRA_DIST += .clang-format .clang-tidy cuda/.clang-tidy \
+	tests/lint/requirements.txt
 
 lint_c = $(filter %.c %.h %.cu %.cuh,$(FILES))
 lint_python = $(filter %.py,$(FILES))
