@@ -33,7 +33,8 @@ video_of (const char *format, int width, int height, const char *fields)
 static int
 random_side (GRand *rand, int longest)
 {
-  const int limit = MAX (longest >> g_rand_int_range (rand, 0, 5), 1);
+  const int halvings = g_rand_int_range (rand, 0, 5);
+  const int limit = MAX (longest >> halvings, 1);
 
   return g_rand_int_range (rand, 1, limit + 1);
 }
