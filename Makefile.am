@@ -23,3 +23,4 @@ include tests/conformance/Makefile.inc
 include tests/examples/Makefile.inc
 include tests/lint/Makefile.inc
 include tests/quickstart/Makefile.inc
+include tests/fuzz/Makefile.inc

@@ -27,6 +27,8 @@ tests_libsupport_la_SOURCES = \
 	tests/support/dirac-subbands.h \
 	tests/support/dirac-writer.c \
 	tests/support/dirac-writer.h \
+	tests/support/damage.c \
+	tests/support/damage.h \
 	tests/support/engines.c \
 	tests/support/engines.h \
 	tests/support/ogg-writer.c \
@@ -37,6 +39,10 @@ tests_libsupport_la_SOURCES = \
 	tests/support/reference.h \
 	tests/support/slice-writer.c \
 	tests/support/slice-writer.h \
+	tests/support/spans.c \
+	tests/support/spans.h \
+	tests/support/transcript.c \
+	tests/support/transcript.h \
 	tests/support/stream-writer.c \
 	tests/support/stream-writer.h
 
