@@ -11,6 +11,8 @@ measure_slices (const Vc2Picture *picture, const Vc2Unit *unit,
   Vc2Fragment fragment;
   size_t end = VC2_UNIT_HEADER_BYTES;
 
+  if (picture->core_syntax)
+    return end;
   if (data == picture->data) {
     end = picture->header_size;
     if (unit->kind == VC2_UNIT_PICTURE)
@@ -33,6 +35,35 @@ is_complete (const Vc2Frame *frame)
 }
 
 static bool
+read_picture (Vc2Picture *picture, bool core_syntax,
+    const Vc2Sequence *sequence, const uint8_t *data, size_t size,
+    GError **error)
+{
+  if (!(core_syntax ? vc2_core_picture_read : vc2_picture_read) (
+          picture, sequence, data, size, error))
+    return false;
+  /* Or a few bytes could ask for a great deal of work. */
+  return (size_t) vc2_slice_count (&picture->slicing) <=
+      MAX (size, (size_t) sequence->width * sequence->height) ||
+      vc2_fail (error, VC2_ERROR_DAMAGED,
+          "A picture has more slices than bytes or samples");
+}
+
+/* The first field ends at @end at the latest, and its header must do so too. */
+static bool
+end_first_field (Vc2Frame *frame, const uint8_t *end, GError **error)
+{
+  Vc2Picture *first = &frame->pictures[0];
+  const size_t size = end - first->data;
+
+  if (size < first->size &&
+      !read_picture (first, first->core_syntax, &frame->sequence, first->data,
+          size, error))
+    frame->n_pictures = 0;
+  return frame->n_pictures > 0;
+}
+
+static bool
 add_picture (Vc2Frame *frame, const Vc2Sequence *sequence, const Vc2Unit *unit,
     const uint8_t *data, size_t size, GError **error)
 {
@@ -43,27 +74,19 @@ add_picture (Vc2Frame *frame, const Vc2Sequence *sequence, const Vc2Unit *unit,
         error, VC2_ERROR_DAMAGED, "A picture has no sequence header before it");
   if (frame->n_pictures == 0) {
     frame->sequence = *sequence;
-  } else {
-    Vc2Picture *first = &frame->pictures[0];
-    first->size = MIN (first->size, (size_t) (data - first->data));
-    if (!vc2_sequence_equal (sequence, &frame->sequence) ||
-        first->core_syntax != core_syntax)
-      return vc2_fail (
-          error, VC2_ERROR_DAMAGED, "The fields of a frame differ in format");
+  } else if (!end_first_field (frame, data, error)) {
+    return false;
+  } else if (!vc2_sequence_equal (sequence, &frame->sequence) ||
+      frame->pictures[0].core_syntax != core_syntax) {
+    return vc2_fail (
+        error, VC2_ERROR_DAMAGED, "The fields of a frame differ in format");
   }
 
   if (unit->kind != VC2_UNIT_FRAGMENT && unit->size)
     size = MIN (size, unit->size);
-
-  Vc2Picture *picture = &frame->pictures[frame->n_pictures];
-  if (!(core_syntax ? vc2_core_picture_read : vc2_picture_read) (
-          picture, sequence, data, size, error))
+  if (!read_picture (&frame->pictures[frame->n_pictures], core_syntax, sequence,
+          data, size, error))
     return false;
-  /* Or a few bytes could ask for a great deal of work. */
-  if ((size_t) vc2_slice_count (&picture->slicing) >
-      MAX (size, (size_t) sequence->width * sequence->height))
-    return vc2_fail (error, VC2_ERROR_DAMAGED,
-        "A picture has more slices than bytes or samples");
   frame->n_pictures++;
   return true;
 }
