@@ -220,9 +220,9 @@ set_output (GstVc2Dec *self, const Vc2Sequence *sequence, gint discard)
 static GstFlowReturn
 allocate (GstVc2Dec *self, Job *job)
 {
-  const GstFlowReturn flow = gst_video_decoder_allocate_output_frame (
-      GST_VIDEO_DECODER (self), job->frame);
   GError *error = NULL;
+  const GstFlowReturn flow =
+      gst_vc2_decoder_allocate (GST_VIDEO_DECODER (self), job->frame, &error);
 
   job->discard = self->discard;
   if (flow == GST_FLOW_OK)

@@ -65,3 +65,21 @@ gst_vc2_coded_frame_close (GstVc2CodedFrame *coded)
     gst_buffer_unmap (coded->buffer, &coded->map);
   gst_clear_buffer (&coded->buffer);
 }
+
+GstFlowReturn
+gst_vc2_decoder_allocate (
+    GstVideoDecoder *decoder, GstVideoCodecFrame *frame, GError **error)
+{
+  const GstFlowReturn flow =
+      gst_video_decoder_allocate_output_frame (decoder, frame);
+  g_autoptr (GstBufferPool) pool = flow == GST_FLOW_FLUSHING
+      ? gst_video_decoder_get_buffer_pool (decoder)
+      : NULL;
+
+  /* A pool that could not fill itself stays inactive, as if flushing. */
+  if (flow == GST_FLOW_ERROR ||
+      (pool && !gst_buffer_pool_is_active (pool) &&
+          !GST_PAD_IS_FLUSHING (decoder->srcpad)))
+    vc2_fail (error, VC2_ERROR_DEVICE, "Out of memory for a picture");
+  return flow;
+}

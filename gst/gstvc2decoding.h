@@ -2,6 +2,8 @@
  */
 #pragma once
 
+#include <gst/video/video.h>
+
 #include "codec/decode.h"
 #include "gst/gstvc2.h"
 
@@ -35,5 +37,10 @@ gboolean gst_vc2_coded_frame_report (
     const GstVc2CodedFrame *coded, GstVc2Decoding *decoding, gpointer element);
 
 void gst_vc2_coded_frame_close (GstVc2CodedFrame *coded);
+
+/* Gives @frame its output buffer. Sets @error if memory has run out, about
+ * which the base class says nothing. */
+GstFlowReturn gst_vc2_decoder_allocate (
+    GstVideoDecoder *decoder, GstVideoCodecFrame *frame, GError **error);
 
 G_END_DECLS
