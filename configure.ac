@@ -16,6 +16,17 @@ AC_ARG_ENABLE([werror],
   [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])
 
+AC_ARG_ENABLE([sanitizer],
+  [AS_HELP_STRING([--enable-sanitizer=KIND],
+    [build with a sanitizer: address (with undefined and leak) or thread])])
+AS_CASE([${enable_sanitizer:-no}],
+  [address], [CFLAGS="$CFLAGS -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"],
+  [thread], [CFLAGS="$CFLAGS -fsanitize=thread"],
+  [no], [],
+  [AC_MSG_ERROR([--enable-sanitizer takes address or thread])])
+AM_CONDITIONAL([SANITIZER], [test "${enable_sanitizer:-no}" != no])
+AM_CONDITIONAL([THREAD_SANITIZER], [test "$enable_sanitizer" = thread])
+
 gst_modules="gstreamer-1.0 >= 1.22 gstreamer-base-1.0 gstreamer-video-1.0"
 VC2_CHECK_CUDA
 AS_IF([test "$have_cuda" = yes], [gst_modules="$gst_modules gstreamer-cuda-1.0"])

@@ -46,12 +46,20 @@ tests_libsupport_la_SOURCES = \
 	tests/support/stream-writer.c \
 	tests/support/stream-writer.h
 
+# -rpath makes libtool build a shared library, though it is never installed.
+check_LTLIBRARIES += tests/check/libcuda.la
+tests_check_libcuda_la_SOURCES = tests/check/mock-driver.c
+tests_check_libcuda_la_LDFLAGS = -rpath /nowhere -version-info 1
+
 check_PROGRAMS = tests/check/suites
 tests_check_suites_CPPFLAGS = $(test_cppflags)
 tests_check_suites_LDADD = $(test_libs)
 tests_check_suites_SOURCES = \
 	gst/gstvc2formats.c \
+	tests/check/bad-buffers.c \
 	tests/check/cuda-memory.c \
+	tests/check/cuda-neighbours.c \
+	tests/check/damage.c \
 	tests/check/decoder-caps.c \
 	tests/check/decoder-errors.c \
 	tests/check/decoder.c \
@@ -60,6 +68,7 @@ tests_check_suites_SOURCES = \
 	tests/check/dirac-streams.h \
 	tests/check/dirac-timing.c \
 	tests/check/dirac.c \
+	tests/check/devices.c \
 	tests/check/encoder-element.c \
 	tests/check/encoder-peers.c \
 	tests/check/encoder.c \
@@ -73,6 +82,10 @@ tests_check_suites_SOURCES = \
 	tests/check/helpers-reference.c \
 	tests/check/helpers-reference.h \
 	tests/check/helpers.c \
+	tests/check/isolation.c \
+	tests/check/isolation.h \
+	tests/check/life-cycle.c \
+	tests/check/limits.c \
 	tests/check/main.c \
 	tests/check/parser.c \
 	tests/check/playback.c \
@@ -92,6 +105,21 @@ tests_check_suites_SOURCES = \
 	tests/check/temporary.h \
 	tests/check/tiers.c \
 	tests/check/tiers.h
+
+if THREAD_SANITIZER
+tests_check_suites_SOURCES += tests/check/thread-sanitizer.c
+endif
+
+# GStreamer's scanner has no sanitizer, and so cannot load the plugin. Only the
+# slow unwinder sees through GLib. What the libraries do through memcpy () and
+# free () is ordered in ways that TSan cannot see.
+if SANITIZER
+test_environment += GST_REGISTRY_FORK=no G_SLICE=always-malloc \
+	ASAN_OPTIONS='fast_unwind_on_malloc=0 malloc_context_size=8' \
+	LSAN_OPTIONS='suppressions=$(abs_srcdir)/tests/leaks.supp' \
+	TSAN_OPTIONS='ignore_interceptors_accesses=1 detect_deadlocks=0'
+endif
+EXTRA_DIST += tests/leaks.supp
 
 # make check SUITES="parser decoder" runs some.
 check-local: $(check_PROGRAMS) libgstvc2.la

@@ -1,4 +1,4 @@
-/* Bad input and a missing GPU post messages that name the cause. */
+/* Bad input posts messages that name the cause. */
 #include "tests/check/streams.h"
 #include "tests/check/suites.h"
 
@@ -115,46 +115,6 @@ GST_START_TEST (test_past_a_limit)
 }
 GST_END_TEST;
 
-/* No machine has this device, so the tests run with a GPU and without. */
-static GstElement *
-pipeline_without_gpu (const char *backend, const char *element)
-{
-  return pipeline_new (backend,
-      "appsrc ! %s name=subject cuda-device-id=9999 ! fakesink", element);
-}
-
-static const char *const gpu_users[] = { "vc2dec", "vc2entropydec",
-  "vc2wavelet" };
-
-GST_START_TEST (test_cuda_without_a_gpu_is_an_error)
-{
-  GstElement *pipeline = pipeline_without_gpu ("cuda", gpu_users[__i__]);
-
-  assert_equals_int (gst_element_set_state (pipeline, GST_STATE_PAUSED),
-      GST_STATE_CHANGE_FAILURE);
-  assert_posted (pipeline, GST_MESSAGE_ERROR, "Cannot use the GPU: ");
-  pipeline_free (pipeline);
-}
-GST_END_TEST;
-
-GST_START_TEST (test_auto_without_a_gpu_uses_the_cpu)
-{
-  GstElement *pipeline = pipeline_without_gpu ("auto", gpu_users[__i__]);
-  g_auto (GValue) active = G_VALUE_INIT;
-
-  fail_if (gst_element_set_state (pipeline, GST_STATE_PAUSED) ==
-      GST_STATE_CHANGE_FAILURE);
-  g_object_get_property (
-      G_OBJECT (child_named (pipeline, "subject")), "active-backend", &active);
-  assert_equals_string (
-      g_enum_get_value (g_type_class_peek (G_VALUE_TYPE (&active)),
-          g_value_get_enum (&active))
-          ->value_nick,
-      "cpu");
-  pipeline_free (pipeline);
-}
-GST_END_TEST;
-
 Suite *
 decoder_errors_suite (void)
 {
@@ -166,9 +126,5 @@ decoder_errors_suite (void)
   add_test_on_each_backend (tcase, test_cut_short_later_keeps_the_whole_frames);
   add_test_on_each_backend (tcase, test_damage_costs_only_nearby_frames);
   add_test_on_each_backend (tcase, test_past_a_limit);
-  tcase_add_loop_test (
-      tcase, test_cuda_without_a_gpu_is_an_error, 0, G_N_ELEMENTS (gpu_users));
-  tcase_add_loop_test (
-      tcase, test_auto_without_a_gpu_uses_the_cpu, 0, G_N_ELEMENTS (gpu_users));
   return suite;
 }

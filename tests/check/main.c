@@ -1,4 +1,5 @@
 /* Runs the suites that are named, or all of them. GST_CHECKS picks tests. */
+#include "tests/check/isolation.h"
 #include "tests/check/suites.h"
 #include "tests/support/engines.h"
 
@@ -17,6 +18,12 @@ static const struct
   { "decoder-caps", decoder_caps_suite },
   { "decoder-errors", decoder_errors_suite },
   { "cuda-memory", cuda_memory_suite },
+  { "damage", damage_suite },
+  { "limits", limits_suite },
+  { "devices", devices_suite },
+  { "life-cycle", life_cycle_suite },
+  { "bad-buffers", bad_buffers_suite },
+  { "cuda-neighbours", cuda_neighbours_suite },
   { "parser", parser_suite },
   { "seeking", seeking_suite },
   { "playback", playback_suite },
@@ -35,6 +42,8 @@ gpu_obstacle (void)
   static GError *error;
   static gboolean tried;
 
+  if (is_isolated ())
+    return "this process is isolated";
   if (!tried) {
     Vc2Engine *engine = engine_new ("cuda", 1, &error);
     g_clear_pointer (&engine, vc2_engine_free);

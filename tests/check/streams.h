@@ -6,6 +6,10 @@
 
 #define FRAME_DURATION (40 * GST_MSECOND)
 
+/* For a decoder with no parser, which goes by the stream and not by these. */
+#define PARSED_CAPS \
+  "video/x-dirac, parsed=true, profile=vc2-high-quality, width=48, height=32"
+
 /* The two ways to decode. Properties that follow go to the inverse transform.
  */
 #define N_DECODERS 2

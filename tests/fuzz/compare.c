@@ -3,7 +3,6 @@
  * Every fourth is made from one of the FILEs, if there are any. */
 #include "tests/support/damage.h"
 #include "tests/support/engines.h"
-#include "tests/support/random-streams.h"
 #include "tests/support/transcript.h"
 
 #define DEFAULT_COUNT 2000
@@ -13,25 +12,17 @@
 #define EXIT_SKIPPED 77
 
 static Stream *
-damaged_stream (int seed, char **files, int n_files)
+stream_from_file (int seed, const char *path)
 {
   Stream *stream = stream_new (seed);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *contents = NULL;
+  gsize size = 0;
 
-  if (n_files > 0 && seed % 4 == 0) {
-    g_autoptr (GError) error = NULL;
-    g_autofree char *contents = NULL;
-    gsize size = 0;
-
-    g_file_get_contents (files[seed / 4 % n_files], &contents, &size, &error);
-    g_assert_no_error (error);
-    g_byte_array_append (
-        stream->bytes, (guint8 *) contents, MIN (size, MAX_FILE_BYTES));
-  } else {
-    const StreamFormat format = random_format (stream->rand, MAX_SIDE);
-
-    stream_put_random_sequence (stream, &format, 2);
-  }
-  stream_damage (stream);
+  g_file_get_contents (path, &contents, &size, &error);
+  g_assert_no_error (error);
+  g_byte_array_append (
+      stream->bytes, (guint8 *) contents, MIN (size, MAX_FILE_BYTES));
   return stream;
 }
 
@@ -50,9 +41,12 @@ main (int argc, char **argv)
     return EXIT_SKIPPED;
   }
   for (int seed = 0; seed < count; seed++) {
-    g_autoptr (Stream) stream = damaged_stream (seed, argv + 2, argc - 2);
+    g_autoptr (Stream) stream = argc > 2 && seed % 4 == 0
+        ? stream_from_file (seed, argv[2 + seed / 4 % (argc - 2)])
+        : stream_to_damage (seed, MAX_SIDE);
     g_auto (Transcript) transcript = { 0 };
 
+    stream_damage (stream);
     if (!engines_agree (engines, stream->bytes->data, stream->bytes->len,
             decode_options (seed, MAX_COEFFICIENT_BYTES), &transcript)) {
       g_printerr ("for stream %d\n", seed);

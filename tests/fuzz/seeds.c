@@ -1,10 +1,10 @@
 /* seeds DIRECTORY: writes small streams for the fuzzers to start from. */
 #include "codec/encode.h"
 #include "codec/presets.h"
+#include "tests/support/damage.h"
 #include "tests/support/engines.h"
-#include "tests/support/random-streams.h"
 
-#define N_SEEDS 64
+#define N_SEEDS 96
 #define SIDE 16
 
 typedef struct
@@ -71,12 +71,11 @@ main (int argc, char **argv)
     vc2_fail (&error, VC2_ERROR_SETTINGS, "Usage: %s DIRECTORY", argv[0]);
   for (int seed = 0; seed < N_SEEDS && !error; seed++) {
     g_autofree char *path = g_strdup_printf ("%s/seed-%d", argv[1], seed);
-    g_autoptr (Stream) stream = stream_new (seed);
-    const StreamFormat format = random_format (stream->rand, SIDE);
+    const bool encoded = seed % 4 == 0;
+    g_autoptr (Stream) stream =
+        encoded ? stream_new (seed) : stream_to_damage (seed, SIDE);
 
-    if (seed % 4)
-      stream_put_random_sequence (stream, &format, 1 + seed % 2);
-    else if (!put_encoded_frame (stream, seed / 4, &error))
+    if (encoded && !put_encoded_frame (stream, seed / 4, &error))
       break;
     g_file_set_contents (
         path, (char *) stream->bytes->data, stream->bytes->len, &error);

@@ -1,8 +1,33 @@
 #include "tests/support/damage.h"
 
 #include "codec/units.h"
+#include "tests/support/dirac-writer.h"
 
 #define HEADER_BYTES 32
+
+Stream *
+stream_to_damage (int seed, int max_side)
+{
+  Stream *stream = stream_new (seed);
+  StreamFormat format = random_format (stream->rand, max_side);
+
+  if (seed % 3) {
+    stream_put_random_sequence (stream, &format, 2);
+  } else {
+    g_autoptr (Dirac) dirac = dirac_new (seed);
+
+    format.core_profile = STREAM_LONG_GOP;
+    format.luma_bits = format.chroma_bits = MIN (format.luma_bits, 12);
+    dirac->tools = (DiracTools){ .max_separation = seed % 2 * 12,
+      .max_vector = seed % 4 ? 8 : 500,
+      .weighted = seed % 5 == 0,
+      .global = seed % 7 < 2 };
+    dirac_put_sequence (dirac, &format, "|0 2<0 1<0,2 3<2");
+    g_byte_array_append (
+        stream->bytes, dirac->stream->bytes->data, dirac->stream->bytes->len);
+  }
+  return stream;
+}
 
 /* Half the time in a header, where damage does the most harm. */
 static guint

@@ -187,7 +187,8 @@ transcribe (
   }
   /* What the parser would drop, a demuxer may deliver. */
   take_buffer (&decoder, data + end, size - end);
-  vc2_engine_run (engine, vc2_references_free, decoder.references, NULL);
+  decoder.transcript.failed +=
+      !vc2_engine_run (engine, vc2_references_free, decoder.references, NULL);
   return decoder.transcript;
 }
 
