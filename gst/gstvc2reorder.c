@@ -114,7 +114,6 @@ join_fields (const GstVc2Reorder *reorder, const GstVc2Decoded *parts,
   if (flow == GST_FLOW_OK && frame->output_buffer &&
       !weave (reorder, parts, &error))
     flow = gst_vc2_post_error (reorder->decoder, error);
-  frame->duration = gst_vc2_frames_to_time (1, reorder->info);
   frame->flags |= parts[1].frame->flags & GST_VIDEO_CODEC_FRAME_FLAG_CORRUPTED;
   gst_video_decoder_release_frame (reorder->decoder, parts[1].frame);
   return flow;
@@ -143,6 +142,7 @@ output_waiting (GstVc2Reorder *reorder, gboolean all, GstFlowReturn flow)
     else if (lacks_a_field (reorder, parts))
       GST_VIDEO_CODEC_FRAME_FLAG_SET (
           parts[0].frame, GST_VIDEO_CODEC_FRAME_FLAG_CORRUPTED);
+    parts[0].frame->duration = gst_vc2_frames_to_time (1, reorder->info);
     flow = output_frame (reorder->decoder, parts[0].frame, flow);
   }
   return flow;

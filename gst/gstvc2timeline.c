@@ -170,6 +170,8 @@ gst_vc2_timeline_stamp (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
   timeline->end = MAX (timeline->end, times->pts + times->duration);
 
   if (long_gop && span->ends_sequence) {
+    /* qtmux ends its track with the last buffer, whatever is shown later. */
+    times->duration = timeline->end - times->pts;
     start_counting (timeline, timeline->end);
     timeline->continuity = GST_VC2_RESTARTS;
     timeline->reorders = FALSE;

@@ -56,22 +56,29 @@ static const struct
   { "dirac.ogv", NULL, "oggdemux", write_ogg, false },
 };
 
+static Player *
+container_player_new (int c, const Dirac *dirac, const char *playbin)
+{
+  const char *name = containers[c].name;
+
+  containers[c].write (dirac, containers[c].muxer, name);
+
+  Player *player = player_new ("cpu", playbin, temporary_path (name));
+  g_autoptr (GstSample) first = player_shown (player);
+  /* A transport stream starts with its clock, ahead of the first frame. */
+  player->origin = g_str_has_suffix (name, ".ts") ? sample_time (first) : 0;
+  return player;
+}
+
 GST_START_TEST (test_plays_and_seeks)
 {
   static const char *const players[] = { "playbin", "playbin3" };
   g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
   const int last = (int) dirac->pictures->len - 1;
-  const char *name = containers[__i__].name;
 
-  containers[__i__].write (dirac, containers[__i__].muxer, name);
   for (size_t p = 0; p < G_N_ELEMENTS (players); p++) {
-    g_autoptr (Player) player =
-        player_new ("cpu", players[p], temporary_path (name));
+    g_autoptr (Player) player = container_player_new (__i__, dirac, players[p]);
 
-    g_autoptr (GstSample) first = player_shown (player);
-
-    /* A transport stream starts with its clock, ahead of the first frame. */
-    player->origin = g_str_has_suffix (name, ".ts") ? sample_time (first) : 0;
     assert_plays_frames (player, dirac, 0, last);
     for (int f = 15; f >= 9; f--) {
       player_seek (player, 1, GST_SEEK_FLAG_ACCURATE,
@@ -86,15 +93,20 @@ GST_START_TEST (test_plays_and_seeks)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_last_frame_is_not_the_last_coded)
+{
+  g_autoptr (Dirac) dirac = long_gop_new ("|0 3<0 1<0,3 2<0,3", false);
+  g_autoptr (Player) player = container_player_new (__i__, dirac, "playbin");
+
+  assert_plays_frames (player, dirac, 0, 3);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_plays_backwards)
 {
   g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
-  const char *name = containers[__i__].name;
+  g_autoptr (Player) player = container_player_new (__i__, dirac, "playbin");
 
-  containers[__i__].write (dirac, containers[__i__].muxer, name);
-
-  g_autoptr (Player) player =
-      player_new ("cpu", "playbin", temporary_path (name));
   for (int end = 19; end > 9; end--) {
     player_seek (player, -1, GST_SEEK_FLAG_ACCURATE, 0, end * FRAME_DURATION);
     assert_plays_frames (player, dirac, end - 1, 0);
@@ -126,6 +138,8 @@ dirac_containers_suite (void)
       continue;
     }
     tcase_add_loop_test (tcase, test_plays_and_seeks, c, c + 1);
+    tcase_add_loop_test (
+        tcase, test_last_frame_is_not_the_last_coded, c, c + 1);
     if (containers[c].reverses)
       tcase_add_loop_test (tcase, test_plays_backwards, c, c + 1);
   }
