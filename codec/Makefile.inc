@@ -63,6 +63,7 @@ libcodec_la_SOURCES = \
 	codec/target.h \
 	codec/threads.c \
 	codec/threads.h \
+	codec/uncached.h \
 	codec/units.c \
 	codec/units.h \
 	codec/vlc.h
