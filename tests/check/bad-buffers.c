@@ -50,20 +50,20 @@ GST_START_TEST (test_video_buffer_too_small)
   const GstVideoInfo info = video_of ("I420", 48, 32, PROGRESSIVE);
   const GstVideoInfo smaller = video_of ("I420", 48, 30, PROGRESSIVE);
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
-  GstBuffer *buffers[] = { chessboard_frame (&smaller, 0, 255),
+  GstBuffer *frames[] = { chessboard_frame (&smaller, 0, 255),
     random_video_buffer (rand, &smaller, 0),
     random_video_buffer (rand, &info, 0), random_video_buffer (rand, &info, 0),
     gst_buffer_new () };
 
   /* These two have metas that claim more than there is. */
-  gst_buffer_set_size (buffers[2],
-      (gssize) gst_buffer_get_video_meta (buffers[2])->offset[2] + 1);
-  gst_buffer_get_video_meta (buffers[3])->stride[2] *= 8;
-  for (size_t b = 0; b < G_N_ELEMENTS (buffers); b++) {
+  gst_buffer_set_size (
+      frames[2], (gssize) gst_buffer_get_video_meta (frames[2])->offset[2] + 1);
+  gst_buffer_get_video_meta (frames[3])->stride[2] *= 8;
+  for (size_t b = 0; b < G_N_ELEMENTS (frames); b++) {
     for (size_t r = 0; r < G_N_ELEMENTS (readers); r++)
       assert_buffer_refused (BACKEND, readers[r],
-          gst_video_info_to_caps (&info), buffers[b], "too small");
-    gst_buffer_unref (buffers[b]);
+          gst_video_info_to_caps (&info), frames[b], "too small");
+    gst_buffer_unref (frames[b]);
   }
 }
 GST_END_TEST;

@@ -5,6 +5,7 @@
 
 #define UNKNOWN_ERROR 999
 
+/* NOLINTBEGIN(misc-use-internal-linkage): GStreamer finds these by name. */
 #pragma GCC visibility push(default)
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
@@ -139,3 +140,4 @@ FAILS (cuStreamSynchronize);
 FAILS (cuTexObjectCreate);
 FAILS (cuTexObjectDestroy);
 FAILS (cuWaitExternalSemaphoresAsync);
+/* NOLINTEND(misc-use-internal-linkage) */

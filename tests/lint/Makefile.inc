@@ -48,8 +48,10 @@ lint-units:
 
 tidy = $(linters)/clang-tidy --quiet $(srcdir)/$(@:tidy/%=%) -- $(DEFS)
 
+# The sanitizers' headers come with the compiler.
 tidy/%.c:
-	$(AM_V_at)$(tidy) $(test_cppflags) $(kernel_flags) -Wno-unknown-pragmas
+	$(AM_V_at)$(tidy) $(test_cppflags) $(kernel_flags) -Wno-unknown-pragmas \
+		-idirafter $$($(CC) -print-file-name=include)
 
 # At full depth, the analyser spends minutes on the instances of a template.
 tidy/%.cu:

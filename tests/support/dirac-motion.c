@@ -132,7 +132,7 @@ put_splits (Writer *self)
 {
   const int across = self->motion.counts[0] / SUPERBLOCK;
   const int count = across * self->motion.counts[1] / SUPERBLOCK;
-  g_autofree int *splits = g_new0 (int, count);
+  int *splits = g_new0 (int, count);
   DiracCoder coder = dirac_coder_new (true);
 
   for (int s = 0; s < count; s++) {
@@ -156,6 +156,7 @@ put_splits (Writer *self)
     }
   }
   dirac_coder_finish (&coder, self->writer, NULL);
+  g_free (splits);
 }
 
 static DiracBlock *
