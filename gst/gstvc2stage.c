@@ -104,8 +104,10 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
     gst_event_unref (event);
     return accepted;
   }
+  /* A pad that is being shut down has lost its caps too. */
   if (type == GST_EVENT_EOS && self->had_input &&
-      !gst_pad_has_current_caps (self->srcpad))
+      !gst_pad_has_current_caps (self->srcpad) &&
+      !GST_PAD_IS_FLUSHING (self->srcpad))
     GST_ELEMENT_ERROR (
         self, STREAM, DECODE, ("The stream has no usable picture"), (NULL));
   if (GST_EVENT_IS_STICKY (event) && type > GST_EVENT_CAPS &&

@@ -139,6 +139,23 @@ GST_START_TEST (test_storm_of_seeks_and_state_changes)
 }
 GST_END_TEST;
 
+/* On the way to READY, the source pad stops while the sink pad still runs. */
+GST_START_TEST (test_end_of_stream_during_shutdown_is_no_error)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 1);
+  g_autoptr (GstHarness) harness =
+      parsing_harness_new (BACKEND, "vc2entropydec name=it", "");
+
+  push_frames (harness, stream, 0, 1);
+  assert_equals_int (gst_harness_buffers_received (harness), 1);
+  gst_pad_set_active (
+      child_named (harness->element, "it")->srcpads->data, FALSE);
+  gst_harness_push_event (harness, gst_event_new_eos ());
+  assert_equals_string (
+      pop_message_text (harness->element, GST_MESSAGE_ERROR), NULL);
+}
+GST_END_TEST;
+
 typedef struct
 {
   GstElement *element;
@@ -268,6 +285,8 @@ life_cycle_suite (void)
 
   add_test_on_each_backend (tcase, test_pipelines_leave_nothing_behind);
   add_test_on_each_backend (tcase, test_storm_of_seeks_and_state_changes);
+  add_test_on_each_backend (
+      tcase, test_end_of_stream_during_shutdown_is_no_error);
   add_test_on_each_backend (tcase, test_storm_of_caps_and_properties);
   add_test_on_each_backend (tcase, test_storm_of_discard_levels);
   add_test_on_each_backend (tcase, test_buffers_outlive_their_element);
