@@ -112,12 +112,12 @@ endif
 
 # GStreamer's scanner has no sanitizer, and so cannot load the plugin. Only the
 # slow unwinder sees through GLib. What the libraries do through memcpy () and
-# free () is ordered in ways that TSan cannot see.
+# free () is ordered in ways that TSan cannot see, and some misuse mutexes.
 if SANITIZER
 test_environment += GST_REGISTRY_FORK=no G_SLICE=always-malloc \
 	ASAN_OPTIONS='fast_unwind_on_malloc=0 malloc_context_size=8' \
 	LSAN_OPTIONS='suppressions=$(abs_srcdir)/tests/leaks.supp' \
-	TSAN_OPTIONS='ignore_interceptors_accesses=1 detect_deadlocks=0'
+	TSAN_OPTIONS='ignore_interceptors_accesses=1 detect_deadlocks=0 report_mutex_bugs=0'
 endif
 EXTRA_DIST += tests/leaks.supp
 

@@ -2,7 +2,12 @@
  * front of GLib's functions, and tell it what they order. */
 #include <dlfcn.h>
 #include <glib.h>
-#include <sanitizer/tsan_interface.h>
+
+/* Not every compiler that has the sanitizer has its header. */
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+void __tsan_acquire (void *address);
+void __tsan_release (void *address);
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 #pragma GCC visibility push(default)
 
