@@ -20,10 +20,12 @@ AC_ARG_ENABLE([sanitizer],
   [AS_HELP_STRING([--enable-sanitizer=KIND],
     [build with a sanitizer: address (with undefined and leak) or thread])])
 AS_CASE([${enable_sanitizer:-no}],
-  [address], [CFLAGS="$CFLAGS -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"],
-  [thread], [CFLAGS="$CFLAGS -fsanitize=thread"],
+  [address], [SANITIZER_FLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"],
+  [thread], [SANITIZER_FLAGS="-fsanitize=thread"],
   [no], [],
   [AC_MSG_ERROR([--enable-sanitizer takes address or thread])])
+AC_SUBST([SANITIZER_FLAGS])
+LDFLAGS="$LDFLAGS $SANITIZER_FLAGS"
 AM_CONDITIONAL([SANITIZER], [test "${enable_sanitizer:-no}" != no])
 AM_CONDITIONAL([THREAD_SANITIZER], [test "$enable_sanitizer" = thread])
 

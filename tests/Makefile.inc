@@ -118,6 +118,8 @@ test_environment += GST_REGISTRY_FORK=no G_SLICE=always-malloc \
 	ASAN_OPTIONS='fast_unwind_on_malloc=0 malloc_context_size=8' \
 	LSAN_OPTIONS='suppressions=$(abs_srcdir)/tests/leaks.supp' \
 	TSAN_OPTIONS='ignore_interceptors_accesses=1 detect_deadlocks=0 report_mutex_bugs=0'
+# GST_READ_UINT32_BE () and its kin are unaligned on purpose.
+test_cppflags += -fno-sanitize=alignment -DSANITIZED
 endif
 EXTRA_DIST += tests/leaks.supp
 
