@@ -48,10 +48,8 @@ lint-units:
 
 tidy = $(linters)/clang-tidy --quiet $(srcdir)/$(@:tidy/%=%) -- $(DEFS)
 
-# The sanitizers' headers come with the compiler.
 tidy/%.c:
-	$(AM_V_at)$(tidy) $(test_cppflags) $(kernel_flags) -Wno-unknown-pragmas \
-		-idirafter $$($(CC) -print-file-name=include)
+	$(AM_V_at)$(tidy) $(test_cppflags) $(kernel_flags) -Wno-unknown-pragmas
 
 # At full depth, the analyser spends minutes on the instances of a template.
 tidy/%.cu:
