@@ -3,7 +3,7 @@
 #include "cpu/lifter.h"
 #include "cpu/unpack.h"
 
-#define TILE_WIDTH 1024
+#define TILE_WIDTH 2048
 #define MIN_TILE_HEIGHT 256
 /* Tiles decode the slices around them too, which must be the smaller part. */
 #define MIN_SLICES_A_TILE 8

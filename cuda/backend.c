@@ -27,8 +27,9 @@ vc2_cuda_pinned_free (void *memory)
 static void
 wait_for_lane (Vc2Lane *lane)
 {
-  const Vc2CudaLane *self = VC2_CUDA_LANE (lane);
+  Vc2CudaLane *self = VC2_CUDA_LANE (lane);
 
+  self->pinned_in_use = false;
   if (self->report &&
       VC2_CUDA_CHECK (lane, cudaStreamSynchronize (self->stream))) {
     lane->overflowed |= self->report->overflowed;
@@ -42,11 +43,13 @@ wait_for_lane (Vc2Lane *lane)
 void *
 vc2_cuda_lane_pinned (Vc2Lane *lane, size_t size)
 {
-  Vc2Scratch *pinned = &VC2_CUDA_LANE (lane)->pinned;
+  Vc2CudaLane *self = VC2_CUDA_LANE (lane);
+  Vc2Scratch *pinned = &self->pinned;
 
+  if (self->pinned_in_use)
+    wait_for_lane (lane);
   if (size > pinned->size && !lane->error) {
     size += size / 4;
-    wait_for_lane (lane);
     VC2_CUDA_CHECK (lane, cudaFreeHost (pinned->data));
     *pinned = (Vc2Scratch){ 0 };
     if (VC2_CUDA_CHECK (lane, cudaMallocHost (&pinned->data, size)))
@@ -132,9 +135,12 @@ static void
 copy (Vc2Lane *lane, uint8_t *to, size_t to_stride, const uint8_t *from,
     size_t from_stride, size_t row_bytes, int rows)
 {
-  cudaStream_t stream = VC2_CUDA_LANE (lane)->stream;
+  Vc2CudaLane *self = VC2_CUDA_LANE (lane);
+  cudaStream_t stream = self->stream;
 
   from = vc2_cuda_pin (lane, from, (rows - 1) * from_stride + row_bytes);
+  self->pinned_in_use |=
+      (uintptr_t) from - (uintptr_t) self->pinned.data < self->pinned.size;
   if (to_stride == row_bytes && from_stride == row_bytes)
     VC2_CUDA_CHECK (lane,
         cudaMemcpyAsync (

@@ -24,6 +24,7 @@ typedef struct
   bool overlaps_launches;
   Vc2CudaReport *report;
   Vc2Scratch pinned;
+  bool pinned_in_use; /* by a copy that may not have run yet */
   Vc2Quantiser quantisers[VC2_QUANTISERS];
 } Vc2CudaLane;
 
@@ -33,7 +34,8 @@ typedef struct
 #define VC2_CUDA_CHECK(lane, call) vc2_cuda_check ((lane), (call), #call)
 bool vc2_cuda_check (Vc2Lane *lane, cudaError_t result, const char *call);
 
-/* The lane's pinned memory. Like vc2_lane_scratch (), but on the host. */
+/* The lane's pinned memory. Like vc2_lane_scratch (), but on the host, so it
+ * waits for the copies that still read it. */
 void *vc2_cuda_lane_pinned (Vc2Lane *lane, size_t size);
 
 /* Returns @from, or a copy in the lane's pinned memory if it is large and in

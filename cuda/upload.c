@@ -47,8 +47,6 @@ vc2_cuda_pin (Vc2Lane *lane, const uint8_t *from, size_t size)
       attributes.type != cudaMemoryTypeUnregistered)
     return from;
 
-  /* An earlier copy may still be reading the pinned memory. */
-  lane->backend->wait (lane);
   Job job = {
     .to = vc2_cuda_lane_pinned (lane, size), .from = from, .size = size
   };
@@ -78,8 +76,6 @@ vc2_cuda_upload_slices (Vc2Lane *lane, const Vc2Picture *picture)
   vc2_threads_run (lane->threads, n_parts, stage_part, &job);
   lane->missing_slices = vc2_picture_confirm_slices (
       picture, job.guesses, n_parts, (uint32_t *) (pinned + bytes));
-  VC2_CUDA_CHECK (lane,
-      cudaMemcpyAsync (device, pinned, size, cudaMemcpyHostToDevice,
-          VC2_CUDA_LANE (lane)->stream));
+  VC2_STAGE (lane, copy, device, size, pinned, size, size, 1);
   return (Vc2DeviceSlices){ device, (const uint32_t *) (device + bytes) };
 }

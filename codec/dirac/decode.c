@@ -105,7 +105,6 @@ read_blocks (Picture *picture)
   const size_t size = count * sizeof (Vc2MotionBlock);
   uint8_t *blocks = vc2_lane_scratch (lane, VC2_SCRATCH_SLICES, size);
 
-  lane->backend->wait (lane);
   uint8_t *on_host =
       lane->error ? NULL : lane->backend->host_memory (lane, size + count);
   if (!on_host)

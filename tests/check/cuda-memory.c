@@ -73,8 +73,8 @@ watch_element (GstElement *bin, const char *name, int *count)
 GST_START_TEST (test_between_cudaupload_and_cudadownload)
 {
   g_autoptr (GstHarness) harness = harness_new ("cuda",
-      "cudaupload ! vc2wavelet name=forward ! vc2wavelet name=inverse ! "
-      "cudadownload");
+      "cudaupload ! " CUDA_VIDEO " ! vc2wavelet name=forward ! "
+      "vc2wavelet name=inverse ! cudadownload");
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
   GstVideoInfo info;
   int on_gpu = 0;

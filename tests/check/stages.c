@@ -124,7 +124,7 @@ GST_START_TEST (test_transforms_of_large_pictures)
     transform_pattern (__i__, plain_format (70, 1046, STREAM_420, 8),
         symmetric (wavelet, 3), PATTERN_NOISE);
   }
-  transform_pattern (__i__, plain_format (1090, 522, STREAM_420, 10),
+  transform_pattern (__i__, plain_format (2114, 522, STREAM_420, 10),
       symmetric (DD13_7, 4), PATTERN_NOISE);
 }
 GST_END_TEST;
@@ -176,12 +176,12 @@ check_profiles (int engine, StreamFormat format, RefTransform transform,
 GST_START_TEST (test_large_streams)
 {
   const Slicing slicing = { .columns = 33, .rows = 17, .quantiser_spread = 40 };
-  StreamFormat format = plain_format (1060, 530, STREAM_420, 10);
+  StreamFormat format = plain_format (2084, 530, STREAM_420, 10);
 
   check_profiles (
       __i__, format, symmetric (DD13_7, 3), slicing, 10, check_decoding);
 
-  format = plain_format (1100, 140, STREAM_422, 8);
+  format = plain_format (2124, 70, STREAM_422, 8);
   format.extended = true;
   check_profiles (__i__, format, (RefTransform){ 1, DD13_7, 1, 2 }, slicing, 8,
       check_decoding);
