@@ -3,7 +3,6 @@
 void *
 vc2_lane_reserve (Vc2Lane *lane, Vc2Scratch *scratch, size_t size)
 {
-
   if (size > scratch->size && !lane->error) {
     /* With room to spare, or sizes that creep up would allocate each time. */
     size = vc2_round_up (size + size / 16, 4096);

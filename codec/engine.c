@@ -2,7 +2,7 @@
 
 /* Past these, more pictures in flight take memory and gain nothing. */
 #define MAX_IN_FLIGHT 16
-#define MAX_BYTES_IN_FLIGHT ((size_t) 400 << 20)
+#define MAX_BYTES_IN_FLIGHT ((size_t) 360 << 20)
 
 struct Vc2Engine
 {

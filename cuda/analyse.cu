@@ -31,7 +31,8 @@ signed_sample (const Vc2Channel &from, const Samples<Sample> &samples, int i)
         samples.at[(SAMPLES - 1 - i) / per_word],
         from.step < 0 ? reversed : 0x3210);
     return vc2_sample_to_signed (
-        (Sample) (word >> (i % per_word * 8 * sizeof (Sample))), from.depth);
+        (Sample) (word >> (i % per_word * 8 * (int) sizeof (Sample))),
+        from.depth);
   }
 }
 

@@ -76,17 +76,11 @@ static void
 open_lane (Vc2Lane *lane)
 {
   Vc2CudaLane *self = VC2_CUDA_LANE (lane);
-  int device = 0;
-  int major = 0;
 
   for (int index = 0; index < VC2_QUANTISERS; index++)
     self->quantisers[index] = vc2_quantiser (index, true);
 
-  if (VC2_CUDA_CHECK (lane, cudaGetDevice (&device)) &&
-      VC2_CUDA_CHECK (lane,
-          cudaDeviceGetAttribute (
-              &major, cudaDevAttrComputeCapabilityMajor, device)) &&
-      VC2_CUDA_CHECK (lane,
+  if (VC2_CUDA_CHECK (lane,
           cudaStreamCreateWithPriority (
               &self->stream, cudaStreamNonBlocking, -(int) lane->first)) &&
       VC2_CUDA_CHECK (lane,
@@ -95,7 +89,7 @@ open_lane (Vc2Lane *lane)
       VC2_CUDA_CHECK (lane,
           cudaMallocHost ((void **) &self->report, sizeof *self->report))) {
     *self->report = (Vc2CudaReport){ 0 };
-    self->overlaps_launches = major >= 9;
+
     vc2_cuda_probe (lane);
     wait_for_lane (lane);
   }

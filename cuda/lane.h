@@ -74,7 +74,8 @@ void vc2_cuda_blur (
 void vc2_cuda_reduce (
     Vc2Lane *lane, const Vc2Image *from, const Vc2Reduction *reduction);
 
-/* Runs a kernel, which shows that this build has code for the card. */
+/* Runs a kernel, which shows that this build has code for the card, and finds
+ * out whether launches may overlap. */
 void vc2_cuda_probe (Vc2Lane *lane);
 
 G_END_DECLS

@@ -26,14 +26,14 @@ struct Packed
   {
     const uint32_t whole =
         chunks[i / PER_WORD / CHUNK_WORDS].at[i / PER_WORD % CHUNK_WORDS];
-    return (Sample) (whole >> (i % PER_WORD * 8 * sizeof (Sample)));
+    return (Sample) (whole >> (i % PER_WORD * 32 / PER_WORD));
   }
 
   /* Each word is set in order, from its first sample. */
   __device__ __forceinline__ void set (int i, uint32_t sample)
   {
     word (i / PER_WORD) = (i % PER_WORD ? word (i / PER_WORD) : 0) +
-        (sample << (i % PER_WORD * 8 * sizeof (Sample)));
+        (sample << (i % PER_WORD * 32 / PER_WORD));
   }
 
   /* The row has @bytes left at @at, and at least one. */

@@ -82,7 +82,7 @@ describe_shuffle (
     return false;
 
   for (int byte = 0; byte < 8; byte++) {
-    const int source = (int) shuffle.sources[byte % size];
+    const int8_t source = shuffle.sources[byte % size];
     const int pixel =
         plane.mirrored ? 8 - size * (byte / size + 1) : size * (byte / size);
 

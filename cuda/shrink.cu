@@ -45,5 +45,11 @@ vc2_cuda_shrink (
 void
 vc2_cuda_probe (Vc2Lane *lane)
 {
+  cudaFuncAttributes kernel;
+
+  /* Code that was built for an older card does not wait for the one before. */
+  VC2_CUDA_LANE (lane)->overlaps_launches =
+      VC2_CUDA_CHECK (lane, cudaFuncGetAttributes (&kernel, shrink_samples)) &&
+      kernel.ptxVersion >= 90;
   launch (lane, shrink_samples, dim3 (1), dim3 (1), {});
 }

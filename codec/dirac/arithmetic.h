@@ -107,12 +107,11 @@ vc2_arithmetic_nonzero (
     Vc2Arithmetic *decoder, Vc2Context *follow, int n_follow, Vc2Context *data)
 {
   uint32_t digits = 1;
-  int n = 0;
-
-  do
+  for (int n = 0; n < 30; n++) {
     digits = digits << 1 | vc2_arithmetic_bit (decoder, data);
-  while (!vc2_arithmetic_bool (decoder, &follow[MIN (n, n_follow - 1)]) &&
-      ++n < 30);
+    if (vc2_arithmetic_bool (decoder, &follow[MIN (n, n_follow - 1)]))
+      break;
+  }
   return digits - 1;
 }
 

@@ -79,8 +79,6 @@ read_coefficients (Picture *picture, int levels)
 {
   Vc2Coefficients coefficients;
 
-  /* The lane may still be copying from its host memory. */
-  picture->lane->backend->wait (picture->lane);
   picture->damaged |= vc2_subbands_read (picture->lane, picture->sequence,
       &picture->header, levels, &coefficients);
   return vc2_lane_begin_read_coefficients (picture->lane, &coefficients);
@@ -227,7 +225,6 @@ vc2_core_unpack_frame (Vc2Lane *lane, const Vc2Frame *frame,
     Vc2CoreHeader header;
 
     read_header (&header, frame, p);
-    lane->backend->wait (lane);
     outcome->damaged |= vc2_subbands_read (
         lane, &frame->sequence, &header, header.transform.depth, &read);
     pictures[p].layout = read.layout;

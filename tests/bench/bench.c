@@ -73,7 +73,7 @@ main (int argc, char **argv)
         "A long-GOP Dirac stream", "FILE" },
     { "seconds", 0, 0, G_OPTION_ARG_DOUBLE, &options.seconds,
         "How long to time each pipeline", "S" },
-    { NULL },
+    G_OPTION_ENTRY_NULL,
   };
   g_autoptr (GOptionContext) context = g_option_context_new ("[SECTION...]");
   GError *error = NULL;

@@ -187,7 +187,7 @@ await_frames (int *count, int frames)
 double
 pipeline_fps (const char *description, GPtrArray *input, int n_streams)
 {
-  g_autofree Stream *streams = g_new (Stream, n_streams);
+  Stream *streams = g_newa (Stream, n_streams);
   int count = 0;
 
   for (int s = 0; s < n_streams; s++)

@@ -38,24 +38,24 @@ bench_width (void)
   {
     const char *name;
     Video video;
-    int ratio;
     const char *settings;
+    int ratio;
     int n_streams;
   } cases[] = {
-    { "UHD, 4:1", { "I422_10LE", 3840, 2160 }, 4, "", 1 },
-    { "2:1", { "I422_10LE", 3840, 2160 }, 2, "", 1 },
-    { "16:1", { "I422_10LE", 3840, 2160 }, 16, "", 1 },
-    { "Lossless", { "I422_10LE", 3840, 2160 }, 1, "rate-control=lossless", 1 },
-    { "Slices of 16x8, depth 3", { "I422_10LE", 3840, 2160 }, 4,
-        "depth=3 slice-width=16 slice-height=8", 1 },
-    { "Slices of 256x128", { "I422_10LE", 3840, 2160 }, 4,
-        "slice-width=256 slice-height=128", 1 },
-    { "One slice", { "I422_10LE", 3840, 2160 }, 4,
-        "slice-width=3840 slice-height=2160", 1 },
-    { "4:2:0, 8 bits", { "I420", 3840, 2160 }, 4, "", 1 },
-    { "4:4:4, 12 bits", { "Y444_12LE", 3840, 2160 }, 4, "", 1 },
-    { "3001x1777", { "I422_10LE", 3001, 1777 }, 4, "", 1 },
-    { "Sixteen 1080p streams, in all", { "I422_10LE", 1920, 1080 }, 4, "", 16 },
+    { "UHD, 4:1", { "I422_10LE", 3840, 2160 }, "", 4, 1 },
+    { "2:1", { "I422_10LE", 3840, 2160 }, "", 2, 1 },
+    { "16:1", { "I422_10LE", 3840, 2160 }, "", 16, 1 },
+    { "Lossless", { "I422_10LE", 3840, 2160 }, "rate-control=lossless", 1, 1 },
+    { "Slices of 16x8, depth 3", { "I422_10LE", 3840, 2160 },
+        "depth=3 slice-width=16 slice-height=8", 4, 1 },
+    { "Slices of 256x128", { "I422_10LE", 3840, 2160 },
+        "slice-width=256 slice-height=128", 4, 1 },
+    { "One slice", { "I422_10LE", 3840, 2160 },
+        "slice-width=3840 slice-height=2160", 4, 1 },
+    { "4:2:0, 8 bits", { "I420", 3840, 2160 }, "", 4, 1 },
+    { "4:4:4, 12 bits", { "Y444_12LE", 3840, 2160 }, "", 4, 1 },
+    { "3001x1777", { "I422_10LE", 3001, 1777 }, "", 4, 1 },
+    { "Sixteen 1080p streams, in all", { "I422_10LE", 1920, 1080 }, "", 4, 16 },
   };
   g_autoptr (GstSample) uhd = picture_new (UHD, 0);
   g_autoptr (GstSample) noise = noise_new (UHD);
