@@ -41,6 +41,15 @@ transform_caps (GstBaseTransform *transform, GstPadDirection direction,
   return other;
 }
 
+static gboolean
+is_idle (const GstVc2HelperSettings *settings)
+{
+  const Vc2Helpers helpers = gst_vc2_helpers_for_codec (settings);
+
+  return !vc2_helpers_change (&helpers) &&
+      settings->reduce == GST_VC2_REDUCE_NONE;
+}
+
 static GstCaps *
 fixate_caps (GstBaseTransform *transform, GstPadDirection direction,
     GstCaps *caps, GstCaps *other)
@@ -49,6 +58,11 @@ fixate_caps (GstBaseTransform *transform, GstPadDirection direction,
       gst_structure_get_string (gst_caps_get_structure (caps, 0), "format");
   g_autoptr (GstCaps) same_format = NULL;
 
+  /* With nothing to do on the GPU, an upload is left to whoever needs it. */
+  if (is_idle (&GST_VC2_BASE_FILTER (transform)->active) &&
+      !gst_vc2_caps_are_on_device (caps) &&
+      gst_caps_can_intersect (other, caps))
+    gst_caps_take (&other, gst_caps_intersect (other, caps));
   other = gst_vc2_caps_choose_memory (other, transform->srcpad);
   same_format = gst_caps_copy (other);
   gst_caps_set_simple (same_format, "format", G_TYPE_STRING, format, NULL);
@@ -60,11 +74,8 @@ fixate_caps (GstBaseTransform *transform, GstPadDirection direction,
 static void
 update_passthrough (GstVc2BaseFilter *self)
 {
-  const Vc2Helpers helpers = gst_vc2_helpers_for_codec (&self->active);
-
-  gst_base_transform_set_passthrough (GST_BASE_TRANSFORM (self),
-      self->same_caps && !vc2_helpers_change (&helpers) &&
-          self->active.reduce == GST_VC2_REDUCE_NONE);
+  gst_base_transform_set_passthrough (
+      GST_BASE_TRANSFORM (self), self->same_caps && is_idle (&self->active));
 }
 
 static gboolean
@@ -83,8 +94,6 @@ adopt_settings (GstVc2BaseFilter *self)
 {
   GstBaseTransform *transform = GST_BASE_TRANSFORM (self);
   const GstVc2HelperSettings old = self->active;
-  const gboolean was_passthrough =
-      gst_base_transform_is_passthrough (transform);
 
   GST_OBJECT_LOCK (self);
   self->active = self->settings;
@@ -97,7 +106,7 @@ adopt_settings (GstVc2BaseFilter *self)
   if (before.transposed != after.transposed ||
       before.upside_down != after.upside_down ||
       old.discard_levels != self->active.discard_levels ||
-      was_passthrough != gst_base_transform_is_passthrough (transform))
+      is_idle (&old) != is_idle (&self->active))
     gst_base_transform_reconfigure_src (transform);
 }
 
@@ -183,13 +192,16 @@ propose_allocation (
     GstBaseTransform *transform, GstQuery *decided, GstQuery *query)
 {
   GstVc2BaseFilter *self = GST_VC2_BASE_FILTER (transform);
+  guint held = 0;
 
   if (!decided)
     return PARENT->propose_allocation (transform, decided, query);
 
   /* The input may go on as it is, so it must suit downstream too. */
+  if (self->same_caps && gst_query_get_n_allocation_pools (decided) > 0)
+    gst_query_parse_nth_allocation_pool (decided, 0, NULL, NULL, &held, NULL);
   return is_coefficients (query) ||
-      gst_vc2_propose_allocation (&self->device, query, 0,
+      gst_vc2_propose_allocation (&self->device, query, held,
           gst_query_find_allocation_meta (
               decided, GST_VIDEO_META_API_TYPE, NULL));
 }

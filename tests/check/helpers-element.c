@@ -2,6 +2,7 @@
 #include <gst/controller/controller.h>
 
 #include "tests/check/helpers-reference.h"
+#include "tests/check/streams.h"
 #include "tests/check/suites.h"
 
 /* The places where the helpers act. */
@@ -395,6 +396,56 @@ GST_START_TEST (test_idle_filter_passes_the_buffer_on)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_idle_filter_does_not_upload)
+{
+  g_auto (Bench) bench = bench_new (
+      BACKEND, "vc2filter name=it", video_of ("NV12", 8, 8, PROGRESSIVE));
+
+  gst_harness_set_sink_caps_str (
+      bench.harness, "video/x-raw(memory:CUDAMemory); video/x-raw");
+  for (int n = 0; n < 5; n++) {
+    const Helpers helpers = { .radius = n % 2 };
+
+    configure_helpers (bench.harness, &helpers);
+    assert_next_frame (&bench, helpers);
+
+    GstMemory *memory = gst_buffer_peek_memory (bench.output, 0);
+    assert_equals_int (
+        memory == gst_buffer_peek_memory (bench.input, 0), n % 2 == 0);
+    assert_equals_int (gst_memory_is_type (memory, "gst.cuda.memory"),
+        n % 2 && g_str_equal (BACKEND, "cuda"));
+  }
+}
+GST_END_TEST;
+
+/* The fewest buffers that a pool ahead of @line must have. */
+static guint
+pool_minimum (const char *backend, const char *line)
+{
+  const GstVideoInfo info = video_of ("I420", 64, 48, PROGRESSIVE);
+  g_autoptr (GstHarness) harness = harness_new (backend, "%s", line);
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (&info);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+  guint min;
+
+  gst_harness_set_src_caps (harness, gst_caps_ref (caps));
+  fail_unless (gst_pad_peer_query (harness->srcpad, query));
+  gst_query_parse_nth_allocation_pool (query, 0, NULL, NULL, &min, NULL);
+  return min;
+}
+
+GST_START_TEST (test_reduction_passes_the_pool_minimum_on)
+{
+  const guint held = pool_minimum (BACKEND, "vc2enc n-threads=8");
+
+  fail_unless (held > 0);
+  assert_equals_int (
+      pool_minimum (
+          BACKEND, "vc2filter reduce=sum ! video/x-raw ! vc2enc n-threads=8"),
+      held);
+}
+GST_END_TEST;
+
 Suite *
 helpers_element_suite (void)
 {
@@ -410,5 +461,7 @@ helpers_element_suite (void)
   add_test_on_each_backend (tcase, test_reduction_is_posted);
   add_test_on_each_backend (tcase, test_bad_map_says_why);
   add_test_on_each_backend (tcase, test_idle_filter_passes_the_buffer_on);
+  add_test_on_each_backend (tcase, test_idle_filter_does_not_upload);
+  add_test_on_each_backend (tcase, test_reduction_passes_the_pool_minimum_on);
   return suite;
 }
