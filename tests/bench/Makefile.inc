@@ -13,6 +13,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/rivals.c \
 	tests/bench/stages.c \
 	tests/bench/width.c
+EXTRA_DIST += tests/bench/chart.py
 
 # make bench BENCH="--picture photo.jpg stages" passes options and sections.
 bench: tests/bench/bench$(EXEEXT) libgstvc2.la
