@@ -19,6 +19,8 @@ libelements_la_SOURCES = \
 	gst/gstvc2encoding.h \
 	gst/gstvc2entropydec.c \
 	gst/gstvc2entropyenc.c \
+	gst/gstvc2features.c \
+	gst/gstvc2features.h \
 	gst/gstvc2filter.c \
 	gst/gstvc2formats.c \
 	gst/gstvc2formats.h \

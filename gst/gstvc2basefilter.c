@@ -1,5 +1,7 @@
 #include "gst/gstvc2basefilter.h"
 
+#include "gst/gstvc2features.h"
+
 G_DEFINE_ABSTRACT_TYPE_WITH_CODE (GstVc2BaseFilter, gst_vc2_base_filter,
     GST_TYPE_BASE_TRANSFORM,
     G_IMPLEMENT_INTERFACE (GST_TYPE_VIDEO_DIRECTION, NULL))

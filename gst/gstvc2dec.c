@@ -10,6 +10,7 @@
  */
 #include "codec/dirac/decode.h"
 #include "gst/gstvc2decoding.h"
+#include "gst/gstvc2features.h"
 #include "gst/gstvc2memory.h"
 #include "gst/gstvc2reorder.h"
 

@@ -9,6 +9,7 @@
  * ]|
  */
 #include "gst/gstvc2encoding.h"
+#include "gst/gstvc2features.h"
 
 #define GST_TYPE_VC2_ENC (gst_vc2_enc_get_type ())
 G_DECLARE_FINAL_TYPE (GstVc2Enc, gst_vc2_enc, GST, VC2_ENC, GstVideoEncoder)

@@ -11,6 +11,7 @@
 #include "codec/dirac/decode.h"
 #include "gst/gstvc2coefficients.h"
 #include "gst/gstvc2decoding.h"
+#include "gst/gstvc2features.h"
 #include "gst/gstvc2stage.h"
 
 #define GST_TYPE_VC2_ENTROPY_DEC (gst_vc2_entropy_dec_get_type ())

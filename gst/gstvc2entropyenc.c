@@ -10,6 +10,7 @@
  */
 #include "gst/gstvc2coefficients.h"
 #include "gst/gstvc2encoding.h"
+#include "gst/gstvc2features.h"
 #include "gst/gstvc2stage.h"
 
 #define GST_TYPE_VC2_ENTROPY_ENC (gst_vc2_entropy_enc_get_type ())

@@ -9,6 +9,7 @@
  * ]|
  */
 #include "gst/gstvc2basefilter.h"
+#include "gst/gstvc2features.h"
 
 #define GST_TYPE_VC2_FILTER (gst_vc2_filter_get_type ())
 G_DECLARE_FINAL_TYPE (

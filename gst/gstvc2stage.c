@@ -1,5 +1,7 @@
 #include "gst/gstvc2stage.h"
 
+#include "gst/gstvc2features.h"
+
 G_DEFINE_ABSTRACT_TYPE (GstVc2Stage, gst_vc2_stage, GST_TYPE_ELEMENT)
 
 #define CLASS_OF(stage) (GST_VC2_STAGE_CLASS (G_OBJECT_GET_CLASS (stage)))

@@ -11,6 +11,7 @@
  */
 #include "gst/gstvc2basefilter.h"
 #include "gst/gstvc2coefficients.h"
+#include "gst/gstvc2features.h"
 
 #define GST_TYPE_VC2_WAVELET (gst_vc2_wavelet_get_type ())
 G_DECLARE_FINAL_TYPE (
