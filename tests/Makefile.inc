@@ -9,7 +9,8 @@ test_libs += libcpu.la libcodec.la $(GST_TEST_LIBS)
 test_environment = \
 	PATH='$(GST_TOOLS_DIR)':"$$PATH":'$(abs_builddir)/$(conformance_venv)/bin' \
 	GST_PLUGIN_PATH='$(abs_builddir)/.libs' \
-	GST_REGISTRY='$(abs_builddir)/tests/registry.bin'
+	GST_REGISTRY='$(abs_builddir)/tests/registry.bin' \
+	VC2_SOURCE_DIR='$(abs_srcdir)'
 CLEANFILES += tests/registry.bin
 
 check_LTLIBRARIES = tests/libsupport.la
@@ -87,6 +88,7 @@ tests_check_suites_SOURCES = \
 	tests/check/life-cycle.c \
 	tests/check/limits.c \
 	tests/check/main.c \
+	tests/check/manual.c \
 	tests/check/parser.c \
 	tests/check/playback.c \
 	tests/check/player.c \

@@ -28,6 +28,7 @@ static const struct
   { "seeking", seeking_suite },
   { "playback", playback_suite },
   { "examples", examples_suite },
+  { "manual", manual_suite },
   { "plugin", plugin_suite },
   { "dirac", dirac_suite },
   { "dirac-timing", dirac_timing_suite },

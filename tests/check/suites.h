@@ -23,6 +23,7 @@ Suite *parser_suite (void);
 Suite *seeking_suite (void);
 Suite *playback_suite (void);
 Suite *examples_suite (void);
+Suite *manual_suite (void);
 Suite *plugin_suite (void);
 Suite *dirac_suite (void);
 Suite *dirac_timing_suite (void);
