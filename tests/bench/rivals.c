@@ -33,7 +33,7 @@ rival_row (const char *work, int threads, double ours, double ffmpeg,
     table_row ("%s | %d | %.1f | %s | %.1f x | %.0f x | %s", work, threads,
         ours, peers->str, ours / best, target, verdict (ours >= target * best));
   else
-    table_row ("%s | %d | %.1f | none on PATH | | | ", work, threads, ours);
+    table_row ("%s | %d | %.1f | none ran | | | ", work, threads, ours);
 }
 
 static double
