@@ -62,7 +62,16 @@ run (Vc2Lane *lane, gpointer data)
       gst_vc2_encoded_frame_reserve, &job->output);
 }
 
-/* Frees @job, and puts out its frame if @flow is good. */
+/* Upstream may go on after these with no flush, and the base class keeps each
+ * frame until it is finished. */
+static gboolean
+goes_on (GstFlowReturn flow)
+{
+  return flow == GST_FLOW_OK || flow == GST_FLOW_NOT_LINKED ||
+      flow == GST_FLOW_EOS;
+}
+
+/* Frees @job, and puts out its frame if the stream goes on after @flow. */
 static GstFlowReturn
 finish_job (GstVc2Enc *self, Job *job, GstFlowReturn flow)
 {
@@ -71,7 +80,7 @@ finish_job (GstVc2Enc *self, Job *job, GstFlowReturn flow)
   gst_vc2_frame_unmap (&job->input);
   frame->output_buffer = gst_vc2_encoded_frame_close (&job->output);
   g_free (job);
-  if (flow != GST_FLOW_OK) {
+  if (!goes_on (flow)) {
     gst_video_codec_frame_unref (frame);
     return flow;
   }
@@ -88,7 +97,7 @@ collect (GstVc2Enc *self, gint keep, GstFlowReturn flow)
 
   for (Job *job;
        (job = vc2_engine_collect (self->device.engine, keep, &error));) {
-    if (error && flow == GST_FLOW_OK)
+    if (error && goes_on (flow))
       flow = gst_vc2_post_error (self, g_steal_pointer (&error));
     g_clear_error (&error);
     flow = finish_job (self, job, flow);
@@ -159,14 +168,14 @@ handle_frame (GstVideoEncoder *encoder, GstVideoCodecFrame *frame)
   const GstFlowReturn flow = plan (self, job, &error)
       ? set_output (self, &job->output.plan.sequence)
       : gst_vc2_post_error (self, error);
-  if (flow != GST_FLOW_OK)
+  if (!goes_on (flow))
     return finish_job (self, job, flow);
 
   /* The delay builds up, so that the first frame is not kept waiting. */
   const gint keep = MIN (self->held, self->delay);
   self->held = keep + 1;
   vc2_engine_submit (self->device.engine, run, job, keep == 0);
-  return collect (self, keep, GST_FLOW_OK);
+  return collect (self, keep, flow);
 }
 
 static gboolean

@@ -197,6 +197,27 @@ GST_START_TEST (test_encodebin_finds_the_encoder)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_unlinked_encoder_keeps_no_frames)
+{
+  GstHarness *encoder = harness_new (BACKEND, WHOLE_ENCODER " n-threads=4");
+  GstVideoEncoder *it =
+      GST_VIDEO_ENCODER (child_named (encoder->element, "it"));
+  g_autoptr (GstPad) source = gst_pad_get_peer (encoder->sinkpad);
+
+  gst_harness_set_live (encoder, FALSE);
+  fail_unless (gst_pad_unlink (source, encoder->sinkpad));
+  for (int n = 0; n < N_FRAMES; n++) {
+    const GstVideoInfo info = video_of ("I420", 640 + n / 9, 360, PROGRESSIVE);
+    g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
+
+    feed (encoder, &info, frame);
+  }
+  gst_harness_push_event (encoder, gst_event_new_gap (GST_SECOND, GST_SECOND));
+  fail_if (gst_video_encoder_get_oldest_frame (it));
+  gst_harness_teardown (encoder);
+}
+GST_END_TEST;
+
 Suite *
 encoder_element_suite (void)
 {
@@ -210,5 +231,6 @@ encoder_element_suite (void)
   add_test_on_each_backend (tcase, test_no_delay_when_live);
   add_test_on_each_backend (tcase, test_frames_in_flight_come_out_in_order);
   add_test_on_each_backend (tcase, test_encodebin_finds_the_encoder);
+  add_test_on_each_backend (tcase, test_unlinked_encoder_keeps_no_frames);
   return suite;
 }
