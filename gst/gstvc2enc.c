@@ -187,6 +187,7 @@ set_format (GstVideoEncoder *encoder, GstVideoCodecState *state)
   drain (encoder);
   g_clear_pointer (&self->input_state, gst_video_codec_state_unref);
   self->input_state = gst_video_codec_state_ref (state);
+  gst_vc2_encoding_set_input (&self->encoding, info);
 
   self->delay =
       gst_vc2_device_delay (&self->device, encoder->sinkpad, info->size);

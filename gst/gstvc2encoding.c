@@ -112,6 +112,23 @@ gst_vc2_encoding_clear (GstVc2Encoding *encoding)
   g_mutex_clear (&encoding->pool_lock);
 }
 
+void
+gst_vc2_encoding_set_input (GstVc2Encoding *encoding, const GstVideoInfo *info)
+{
+  encoding->mixed = info->interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED;
+  encoding->has_order = FALSE;
+}
+
+/* The order is in the output caps, and muxers refuse a change of those. */
+static void
+keep_field_order (GstVc2Encoding *encoding, Vc2Sequence *sequence)
+{
+  if (!encoding->has_order)
+    encoding->top_field_first = sequence->top_field_first;
+  encoding->has_order = TRUE;
+  sequence->top_field_first = encoding->top_field_first;
+}
+
 gboolean
 gst_vc2_encoded_frame_plan (GstVc2EncodedFrame *frame, GstVc2Encoding *encoding,
     const Vc2Sequence *sequence, const Vc2Transform *transforms, GError **error)
@@ -120,9 +137,12 @@ gst_vc2_encoded_frame_plan (GstVc2EncodedFrame *frame, GstVc2Encoding *encoding,
   const Vc2EncodeSettings settings = encoding->settings;
   GST_OBJECT_UNLOCK (encoding->device->element);
 
+  Vc2Sequence coded = *sequence;
+  if (encoding->mixed)
+    keep_field_order (encoding, &coded);
   frame->encoding = encoding;
   return vc2_encode_plan (
-      &frame->plan, &encoding->encoder, &settings, sequence, transforms, error);
+      &frame->plan, &encoding->encoder, &settings, &coded, transforms, error);
 }
 
 guint8 *

@@ -16,6 +16,9 @@ typedef struct
   Vc2Encoder encoder;
   GMutex pool_lock;
   GstVc2BytePool pool;
+
+  /* Mixed input keeps the field order of its first frame. */
+  gboolean mixed, has_order, top_field_first;
 } GstVc2Encoding;
 
 enum
@@ -38,6 +41,10 @@ void gst_vc2_encoding_get_property (
 void gst_vc2_encoding_init (GstVc2Encoding *encoding, GstVc2Device *device);
 void gst_vc2_encoding_reset (GstVc2Encoding *encoding);
 void gst_vc2_encoding_clear (GstVc2Encoding *encoding);
+
+/* For each new input caps. */
+void gst_vc2_encoding_set_input (
+    GstVc2Encoding *encoding, const GstVideoInfo *info);
 
 typedef struct
 {

@@ -54,7 +54,10 @@ set_caps (GstVc2Stage *stage, GstCaps *caps)
   GstVc2EntropyEnc *self = GST_VC2_ENTROPY_ENC (stage);
 
   self->negotiated = (Vc2Sequence){ 0 };
-  return gst_vc2_info_from_caps (&self->info, caps);
+  if (!gst_vc2_info_from_caps (&self->info, caps))
+    return FALSE;
+  gst_vc2_encoding_set_input (&self->encoding, &self->info);
+  return TRUE;
 }
 
 static GstBuffer *

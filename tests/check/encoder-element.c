@@ -218,6 +218,31 @@ GST_START_TEST (test_unlinked_encoder_keeps_no_frames)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_mixed_input_keeps_one_field_order)
+{
+  static const guint flags[] = { 0, GST_VIDEO_BUFFER_FLAG_INTERLACED,
+    GST_VIDEO_BUFFER_FLAG_INTERLACED | GST_VIDEO_BUFFER_FLAG_TFF };
+  static const char *const orders[] = { TOP_FIRST, BOTTOM_FIRST, TOP_FIRST };
+
+  for (int r = 0; r < N_ROUTES; r++) {
+    GstHarness *encoder = harness_new (BACKEND, "%s", encoder_routes[r]);
+
+    for (int first = 0; first < 3; first++) {
+      const GstVideoInfo info =
+          video_of ("I420", 32 + first, 16, "interlace-mode=mixed");
+      g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
+
+      for (int n = 0; n < 3; n++) {
+        GST_BUFFER_FLAGS (frame) = flags[(first + n) % 3];
+        gst_buffer_unref (pass_through (encoder, &info, frame));
+        assert_output_has (encoder, orders[first]);
+      }
+    }
+    gst_harness_teardown (encoder);
+  }
+}
+GST_END_TEST;
+
 Suite *
 encoder_element_suite (void)
 {
@@ -232,5 +257,6 @@ encoder_element_suite (void)
   add_test_on_each_backend (tcase, test_frames_in_flight_come_out_in_order);
   add_test_on_each_backend (tcase, test_encodebin_finds_the_encoder);
   add_test_on_each_backend (tcase, test_unlinked_encoder_keeps_no_frames);
+  add_test_on_each_backend (tcase, test_mixed_input_keeps_one_field_order);
   return suite;
 }
