@@ -112,6 +112,11 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
       !GST_PAD_IS_FLUSHING (self->srcpad))
     GST_ELEMENT_ERROR (
         self, STREAM, DECODE, ("The stream has no usable picture"), (NULL));
+  /* It may not precede caps, and the picture that brings those ends it. */
+  if (type == GST_EVENT_GAP && !gst_pad_has_current_caps (self->srcpad)) {
+    gst_event_unref (event);
+    return TRUE;
+  }
   if (GST_EVENT_IS_STICKY (event) && type > GST_EVENT_CAPS &&
       type != GST_EVENT_EOS && !gst_pad_has_current_caps (self->srcpad)) {
     self->early_events = g_list_append (self->early_events, event);

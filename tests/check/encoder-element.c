@@ -243,6 +243,29 @@ GST_START_TEST (test_mixed_input_keeps_one_field_order)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_no_gap_comes_before_caps)
+{
+  static const GstEventType expected[] = { GST_EVENT_STREAM_START,
+    GST_EVENT_CAPS, GST_EVENT_SEGMENT, GST_EVENT_GAP };
+  const GstVideoInfo info = video_of ("I420", 32, 16, PROGRESSIVE);
+  g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
+  GstHarness *encoder = harness_new (BACKEND, STAGED_ENCODER);
+
+  gst_harness_set_src_caps (encoder, gst_video_info_to_caps (&info));
+  fail_unless (gst_harness_push_event (encoder, gst_event_new_gap (0, 0)));
+  gst_buffer_unref (pass_through (encoder, &info, frame));
+  fail_unless (
+      gst_harness_push_event (encoder, gst_event_new_gap (GST_SECOND, 0)));
+  for (size_t e = 0; e < G_N_ELEMENTS (expected); e++) {
+    g_autoptr (GstEvent) event = gst_harness_try_pull_event (encoder);
+
+    fail_unless (event);
+    assert_equals_int (GST_EVENT_TYPE (event), expected[e]);
+  }
+  gst_harness_teardown (encoder);
+}
+GST_END_TEST;
+
 Suite *
 encoder_element_suite (void)
 {
@@ -258,5 +281,6 @@ encoder_element_suite (void)
   add_test_on_each_backend (tcase, test_encodebin_finds_the_encoder);
   add_test_on_each_backend (tcase, test_unlinked_encoder_keeps_no_frames);
   add_test_on_each_backend (tcase, test_mixed_input_keeps_one_field_order);
+  add_test_on_each_backend (tcase, test_no_gap_comes_before_caps);
   return suite;
 }
