@@ -302,6 +302,8 @@ set_format (GstVideoDecoder *decoder, GstVideoCodecState *state)
   collect (self, 0, GST_FLOW_OK);
   g_clear_pointer (&self->input_state, gst_video_codec_state_unref);
   self->input_state = gst_video_codec_state_ref (state);
+  /* HDR metadata may change though the sequence does not. */
+  gst_pad_mark_reconfigure (decoder->srcpad);
   return TRUE;
 }
 

@@ -188,6 +188,8 @@ set_format (GstVideoEncoder *encoder, GstVideoCodecState *state)
   g_clear_pointer (&self->input_state, gst_video_codec_state_unref);
   self->input_state = gst_video_codec_state_ref (state);
   gst_vc2_encoding_set_input (&self->encoding, info);
+  /* The output caps may change though the sequence does not. */
+  self->negotiated = (Vc2Sequence){ 0 };
 
   self->delay =
       gst_vc2_device_delay (&self->device, encoder->sinkpad, info->size);
@@ -224,12 +226,28 @@ drain_now (GstVideoEncoder *encoder)
   GST_VIDEO_ENCODER_STREAM_UNLOCK (encoder);
 }
 
+/* The base class ignores new caps if their video info compares equal, which
+ * overlooks HDR metadata and field order. No caps give 0 views. */
+static void
+expose_change (GstVc2Enc *self, GstEvent *event)
+{
+  GstCaps *caps;
+
+  gst_event_parse_caps (event, &caps);
+  GST_VIDEO_ENCODER_STREAM_LOCK (self);
+  if (self->input_state && !gst_caps_is_equal (caps, self->input_state->caps))
+    self->input_state->info.views = 0;
+  GST_VIDEO_ENCODER_STREAM_UNLOCK (self);
+}
+
 static gboolean
 sink_event (GstVideoEncoder *encoder, GstEvent *event)
 {
   if (GST_EVENT_TYPE (event) == GST_EVENT_GAP ||
       GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT_DONE)
     drain_now (encoder);
+  if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS)
+    expose_change (GST_VC2_ENC (encoder), event);
   return PARENT->sink_event (encoder, event);
 }
 

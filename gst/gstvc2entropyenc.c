@@ -53,7 +53,6 @@ set_caps (GstVc2Stage *stage, GstCaps *caps)
 {
   GstVc2EntropyEnc *self = GST_VC2_ENTROPY_ENC (stage);
 
-  self->negotiated = (Vc2Sequence){ 0 };
   if (!gst_vc2_info_from_caps (&self->info, caps))
     return FALSE;
   gst_vc2_encoding_set_input (&self->encoding, &self->info);
@@ -79,22 +78,6 @@ finish (GstVc2Stage *stage, gpointer data, gboolean wanted)
   return output;
 }
 
-/* A sequence header has no room for HDR metadata, but a container has. */
-static GstCaps *
-output_caps (GstVc2Stage *stage, const Vc2Sequence *sequence)
-{
-  g_autoptr (GstCaps) input = gst_pad_get_current_caps (stage->sinkpad);
-  GstCaps *caps = gst_vc2_sequence_to_caps (sequence);
-  GstVideoMasteringDisplayInfo display;
-  GstVideoContentLightLevel light;
-
-  if (input && gst_video_mastering_display_info_from_caps (&display, input))
-    gst_video_mastering_display_info_add_to_caps (&display, caps);
-  if (input && gst_video_content_light_level_from_caps (&light, input))
-    gst_video_content_light_level_add_to_caps (&light, caps);
-  return caps;
-}
-
 static GstFlowReturn
 negotiate (GstVc2EntropyEnc *self, const Vc2Sequence *sequence)
 {
@@ -105,7 +88,7 @@ negotiate (GstVc2EntropyEnc *self, const Vc2Sequence *sequence)
     return GST_FLOW_OK;
   self->negotiated = *sequence;
   return gst_vc2_stage_set_output (
-      stage, output_caps (stage, sequence), &self->info);
+      stage, gst_vc2_sequence_to_caps (sequence), &self->info);
 }
 
 static GstFlowReturn

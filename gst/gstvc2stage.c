@@ -46,14 +46,30 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   return collect (self, keep, flow);
 }
 
+/* A sequence header has no room for HDR metadata, but a container has. */
+static GstCaps *
+add_hdr_metadata (GstVc2Stage *self, GstCaps *caps)
+{
+  g_autoptr (GstCaps) input = gst_pad_get_current_caps (self->sinkpad);
+  GstVideoMasteringDisplayInfo display;
+  GstVideoContentLightLevel light;
+
+  caps = gst_caps_make_writable (caps);
+  if (input && gst_video_mastering_display_info_from_caps (&display, input))
+    gst_video_mastering_display_info_add_to_caps (&display, caps);
+  if (input && gst_video_content_light_level_from_caps (&light, input))
+    gst_video_content_light_level_add_to_caps (&light, caps);
+  return caps;
+}
+
 GstFlowReturn
 gst_vc2_stage_set_output (
     GstVc2Stage *stage, GstCaps *caps, const GstVideoInfo *info)
 {
-  g_autoptr (GstCaps) owned = caps;
+  g_autoptr (GstCaps) output = add_hdr_metadata (stage, caps);
   const GstFlowReturn flow = collect (stage, 0, GST_FLOW_OK);
 
-  if (flow != GST_FLOW_OK || !gst_pad_set_caps (stage->srcpad, caps)) {
+  if (flow != GST_FLOW_OK || !gst_pad_set_caps (stage->srcpad, output)) {
     gst_pad_mark_reconfigure (stage->srcpad);
     if (flow != GST_FLOW_OK)
       return flow;
@@ -104,6 +120,8 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
     const gboolean accepted =
         !CLASS_OF (self)->set_caps || CLASS_OF (self)->set_caps (self, caps);
     gst_event_unref (event);
+    /* The output caps may change though the sequence does not. */
+    gst_pad_mark_reconfigure (self->srcpad);
     return accepted;
   }
   /* A pad that is being shut down has lost its caps too. */

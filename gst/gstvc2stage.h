@@ -45,8 +45,8 @@ typedef struct
 GType gst_vc2_stage_get_type (void);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstVc2Stage, gst_object_unref)
 
-/* Sends the frames in flight, then @caps, which it takes. @info describes the
- * video that they stand for. */
+/* Sends the frames in flight, then @caps, which it takes, with the input's HDR
+ * metadata. @info describes the video that they stand for. */
 GstFlowReturn gst_vc2_stage_set_output (
     GstVc2Stage *stage, GstCaps *caps, const GstVideoInfo *info);
 

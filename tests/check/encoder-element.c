@@ -266,6 +266,58 @@ GST_START_TEST (test_no_gap_comes_before_caps)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_field_order_alone_may_change)
+{
+  static const char *const orders[] = { TOP_FIRST, BOTTOM_FIRST };
+
+  for (int r = 0; r < N_ROUTES; r++) {
+    GstHarness *encoder = harness_new (BACKEND, "%s", encoder_routes[r]);
+
+    for (size_t o = 0; o < G_N_ELEMENTS (orders); o++) {
+      const GstVideoInfo info = video_of ("I420", 32, 16, orders[o]);
+      g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
+
+      gst_buffer_unref (pass_through (encoder, &info, frame));
+      assert_output_has (encoder, orders[o]);
+    }
+    gst_harness_teardown (encoder);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_hdr_metadata_follows_the_input)
+{
+  static const char *const routes[] = { WHOLE_ENCODER, STAGED_ENCODER,
+    STAGED_ENCODER " ! vc2dec",
+    STAGED_ENCODER " ! vc2entropydec ! vc2wavelet" };
+  static const char *const levels[] = { "100:50", "900:50", NULL };
+  const GstVideoInfo info =
+      video_of ("I420_10LE", 32, 16, "colorimetry=bt2100-pq");
+
+  for (size_t r = 0; r < G_N_ELEMENTS (routes); r++) {
+    GstHarness *harness = harness_new (BACKEND, "%s", routes[r]);
+
+    for (size_t l = 0; l < G_N_ELEMENTS (levels); l++) {
+      GstCaps *input = gst_video_info_to_caps (&info);
+
+      if (levels[l])
+        gst_caps_set_simple (
+            input, "content-light-level", G_TYPE_STRING, levels[l], NULL);
+      gst_harness_set_src_caps (harness, input);
+      gst_buffer_unref (
+          gst_harness_push_and_pull (harness, chessboard_frame (&info, 0, 0)));
+
+      g_autoptr (GstCaps) output = gst_pad_get_current_caps (harness->sinkpad);
+      assert_equals_string (
+          gst_structure_get_string (
+              gst_caps_get_structure (output, 0), "content-light-level"),
+          levels[l]);
+    }
+    gst_harness_teardown (harness);
+  }
+}
+GST_END_TEST;
+
 Suite *
 encoder_element_suite (void)
 {
@@ -282,5 +334,7 @@ encoder_element_suite (void)
   add_test_on_each_backend (tcase, test_unlinked_encoder_keeps_no_frames);
   add_test_on_each_backend (tcase, test_mixed_input_keeps_one_field_order);
   add_test_on_each_backend (tcase, test_no_gap_comes_before_caps);
+  add_test_on_each_backend (tcase, test_field_order_alone_may_change);
+  add_test_on_each_backend (tcase, test_hdr_metadata_follows_the_input);
   return suite;
 }
