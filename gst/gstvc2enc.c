@@ -131,10 +131,13 @@ set_output (GstVc2Enc *self, const Vc2Sequence *sequence)
     return GST_FLOW_OK;
 
   const GstFlowReturn flow = drain (encoder);
-  GstVideoCodecState *state = gst_video_encoder_set_output_state (
-      encoder, gst_vc2_sequence_to_caps (sequence), self->input_state);
+  GstVideoCodecState *state = gst_video_encoder_set_output_state (encoder,
+      gst_vc2_encoding_output_caps (&self->encoding, sequence),
+      self->input_state);
   /* The base class writes these into the caps again. */
   gst_vc2_sequence_to_info (sequence, 0, &state->info);
+  if (!gst_vc2_can_signal_colorimetry (&self->encoding.colorimetry))
+    state->info.colorimetry = self->encoding.colorimetry;
   gst_video_codec_state_unref (state);
   self->negotiated = *sequence;
   return flow;

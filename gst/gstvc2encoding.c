@@ -117,6 +117,32 @@ gst_vc2_encoding_set_input (GstVc2Encoding *encoding, const GstVideoInfo *info)
 {
   encoding->mixed = info->interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED;
   encoding->has_order = FALSE;
+  encoding->colorimetry = info->colorimetry;
+  if (gst_vc2_can_signal_colorimetry (&info->colorimetry))
+    return;
+
+  g_autofree gchar *name = gst_video_colorimetry_to_string (&info->colorimetry);
+  GError *error = NULL;
+  vc2_fail (&error, VC2_ERROR_UNSUPPORTED,
+      "VC-2 cannot signal the colorimetry %s: the caps keep it, but the stream "
+      "has BT.709 in place of what it cannot say",
+      name);
+  gst_vc2_post_warning (encoding->device->element, error);
+}
+
+GstCaps *
+gst_vc2_encoding_output_caps (
+    const GstVc2Encoding *encoding, const Vc2Sequence *sequence)
+{
+  GstCaps *caps = gst_vc2_sequence_to_caps (sequence);
+
+  if (!gst_vc2_can_signal_colorimetry (&encoding->colorimetry)) {
+    g_autofree gchar *name =
+        gst_video_colorimetry_to_string (&encoding->colorimetry);
+
+    gst_caps_set_simple (caps, "colorimetry", G_TYPE_STRING, name, NULL);
+  }
+  return caps;
 }
 
 /* The order is in the output caps, and muxers refuse a change of those. */

@@ -19,6 +19,7 @@ typedef struct
 
   /* Mixed input keeps the field order of its first frame. */
   gboolean mixed, has_order, top_field_first;
+  GstVideoColorimetry colorimetry; /* of the input */
 } GstVc2Encoding;
 
 enum
@@ -42,9 +43,14 @@ void gst_vc2_encoding_init (GstVc2Encoding *encoding, GstVc2Device *device);
 void gst_vc2_encoding_reset (GstVc2Encoding *encoding);
 void gst_vc2_encoding_clear (GstVc2Encoding *encoding);
 
-/* For each new input caps. */
+/* For each new input caps. Warns of what the stream cannot say. */
 void gst_vc2_encoding_set_input (
     GstVc2Encoding *encoding, const GstVideoInfo *info);
+
+/* The caps of @sequence, but with the input's colorimetry if only a container
+ * can carry that. */
+GstCaps *gst_vc2_encoding_output_caps (
+    const GstVc2Encoding *encoding, const Vc2Sequence *sequence);
 
 typedef struct
 {

@@ -87,8 +87,8 @@ negotiate (GstVc2EntropyEnc *self, const Vc2Sequence *sequence)
       vc2_sequence_equal (sequence, &self->negotiated))
     return GST_FLOW_OK;
   self->negotiated = *sequence;
-  return gst_vc2_stage_set_output (
-      stage, gst_vc2_sequence_to_caps (sequence), &self->info);
+  return gst_vc2_stage_set_output (stage,
+      gst_vc2_encoding_output_caps (&self->encoding, sequence), &self->info);
 }
 
 static GstFlowReturn

@@ -15,6 +15,9 @@ static const gint transfers[] = { GST_VIDEO_TRANSFER_BT709,
 #define VALUE_AT(table, index) \
   ((guint) (index) < G_N_ELEMENTS (table) ? (table)[index] : 0)
 #define INDEX_OF(table, value) index_of (table, G_N_ELEMENTS (table), value)
+/* Of an unknown value, which is 0, there is nothing to lose. */
+#define KEEPS(table, value) \
+  (!(value) || (table)[INDEX_OF (table, value)] == (gint) (value))
 
 /* What the standard cannot say becomes index 0, which is BT.709. */
 static gint
@@ -87,6 +90,19 @@ gst_vc2_sequence_to_info (
     GST_VIDEO_INFO_FIELD_ORDER (info) = sequence->top_field_first
         ? GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST
         : GST_VIDEO_FIELD_ORDER_BOTTOM_FIELD_FIRST;
+}
+
+gboolean
+gst_vc2_can_signal_colorimetry (const GstVideoColorimetry *colorimetry)
+{
+  const GstVideoTransferFunction transfer = colorimetry->transfer;
+  const gboolean television = transfer == GST_VIDEO_TRANSFER_BT601 ||
+      transfer == GST_VIDEO_TRANSFER_BT2020_10 ||
+      transfer == GST_VIDEO_TRANSFER_BT2020_12;
+
+  return KEEPS (primaries, colorimetry->primaries) &&
+      KEEPS (matrices, colorimetry->matrix) &&
+      (television || KEEPS (transfers, transfer));
 }
 
 static Vc2SignalRange

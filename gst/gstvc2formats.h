@@ -48,6 +48,10 @@ void gst_vc2_sequence_to_info (
 void gst_vc2_sequence_from_info (Vc2Sequence *sequence,
     const GstVideoInfo *info, GstBuffer *buffer, gboolean field_coding);
 
+/* Whether a sequence header can say all that is known in @colorimetry. */
+gboolean gst_vc2_can_signal_colorimetry (
+    const GstVideoColorimetry *colorimetry);
+
 GstCaps *gst_vc2_sequence_to_caps (const Vc2Sequence *sequence);
 
 /* Gives a decoded frame its field flags, and its clean area as a crop. */

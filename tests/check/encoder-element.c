@@ -23,6 +23,7 @@ GST_START_TEST (test_headers_tell_the_truth)
           decoder, pass_through (encoder, &info, frame)));
       assert_output_has (encoder, truthful_fields[f]);
       assert_output_has (decoder, truthful_fields[f]);
+      fail_if (pop_message_text (encoder->element, GST_MESSAGE_WARNING));
       gst_harness_teardown (decoder);
     }
     gst_harness_teardown (encoder);
@@ -318,6 +319,29 @@ GST_START_TEST (test_hdr_metadata_follows_the_input)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_caps_keep_what_the_header_cannot_say)
+{
+  static const char *const fields[] = { "colorimetry=2:3:7:11",
+    "colorimetry=2:3:5:11", "colorimetry=2:3:7:1", "colorimetry=2:2:5:1" };
+
+  for (int r = 0; r < N_ROUTES; r++) {
+    GstHarness *encoder = harness_new (BACKEND, "%s", encoder_routes[r]);
+
+    for (size_t f = 0; f < G_N_ELEMENTS (fields); f++) {
+      const GstVideoInfo info = video_of ("I420", 32, 16, fields[f]);
+      g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
+
+      for (int n = 0; n < 2; n++)
+        gst_buffer_unref (pass_through (encoder, &info, frame));
+      assert_output_has (encoder, fields[f]);
+      assert_posted (encoder->element, GST_MESSAGE_WARNING, "colorimetry");
+      fail_if (pop_message_text (encoder->element, GST_MESSAGE_WARNING));
+    }
+    gst_harness_teardown (encoder);
+  }
+}
+GST_END_TEST;
+
 Suite *
 encoder_element_suite (void)
 {
@@ -336,5 +360,6 @@ encoder_element_suite (void)
   add_test_on_each_backend (tcase, test_no_gap_comes_before_caps);
   add_test_on_each_backend (tcase, test_field_order_alone_may_change);
   add_test_on_each_backend (tcase, test_hdr_metadata_follows_the_input);
+  add_test_on_each_backend (tcase, test_caps_keep_what_the_header_cannot_say);
   return suite;
 }
