@@ -208,7 +208,10 @@ getcaps (GstVideoEncoder *encoder, GstCaps *filter)
       gst_pad_get_pad_template_caps (encoder->sinkpad),
       gst_vc2_device_may_use_gpu (&GST_VC2_ENC (encoder)->device));
 
-  return gst_video_encoder_proxy_getcaps (encoder, caps, filter);
+  caps = gst_vc2_encoding_narrow_input (caps, encoder->srcpad);
+  return filter
+      ? gst_caps_intersect_full (filter, caps, GST_CAPS_INTERSECT_FIRST)
+      : g_steal_pointer (&caps);
 }
 
 static gboolean

@@ -145,6 +145,23 @@ gst_vc2_encoding_output_caps (
   return caps;
 }
 
+GstCaps *
+gst_vc2_encoding_narrow_input (GstCaps *caps, GstPad *srcpad)
+{
+  g_autoptr (GstCaps) possible = caps;
+  g_autoptr (GstCaps) coded = gst_pad_get_pad_template_caps (srcpad);
+  g_autoptr (GstCaps) streams = gst_pad_peer_query_caps (srcpad, coded);
+  g_autoptr (GstCaps) wanted = gst_caps_new_empty ();
+  const gchar *name = gst_structure_get_name (gst_caps_get_structure (caps, 0));
+
+  if (gst_caps_is_any (streams))
+    return g_steal_pointer (&possible);
+  for (guint s = 0; s < gst_caps_get_size (streams); s++)
+    gst_caps_append (wanted,
+        gst_vc2_video_for_stream (name, gst_caps_get_structure (streams, s)));
+  return gst_caps_intersect_full (possible, wanted, GST_CAPS_INTERSECT_FIRST);
+}
+
 /* The order is in the output caps, and muxers refuse a change of those. */
 static void
 keep_field_order (GstVc2Encoding *encoding, Vc2Sequence *sequence)

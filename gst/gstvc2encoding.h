@@ -52,6 +52,10 @@ void gst_vc2_encoding_set_input (
 GstCaps *gst_vc2_encoding_output_caps (
     const GstVc2Encoding *encoding, const Vc2Sequence *sequence);
 
+/* Narrows @caps, which it takes, to the input whose stream the peer of @srcpad
+ * accepts. */
+GstCaps *gst_vc2_encoding_narrow_input (GstCaps *caps, GstPad *srcpad);
+
 typedef struct
 {
   GstVc2Encoding *encoding;

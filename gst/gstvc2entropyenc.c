@@ -170,6 +170,7 @@ gst_vc2_entropy_enc_class_init (GstVc2EntropyEncClass *klass)
 
   stage_class->reset = reset;
   stage_class->set_caps = set_caps;
+  stage_class->narrow_input = gst_vc2_encoding_narrow_input;
   stage_class->prepare = prepare;
   stage_class->run = run;
   stage_class->finish = finish;

@@ -12,6 +12,8 @@ static const gint transfers[] = { GST_VIDEO_TRANSFER_BT709,
   GST_VIDEO_TRANSFER_UNKNOWN, GST_VIDEO_TRANSFER_SMPTE2084,
   GST_VIDEO_TRANSFER_ARIB_STD_B67 };
 
+static const gchar *const chroma_formats[] = { "4:4:4", "4:2:2", "4:2:0" };
+
 #define VALUE_AT(table, index) \
   ((guint) (index) < G_N_ELEMENTS (table) ? (table)[index] : 0)
 #define INDEX_OF(table, value) index_of (table, G_N_ELEMENTS (table), value)
@@ -179,7 +181,6 @@ profile_name (Vc2Profile profile)
 GstCaps *
 gst_vc2_sequence_to_caps (const Vc2Sequence *sequence)
 {
-  static const gchar *const chroma_formats[] = { "4:4:4", "4:2:2", "4:2:0" };
   g_autofree gchar *level = g_strdup_printf ("%d", sequence->level);
   GstVideoInfo info;
 
@@ -195,6 +196,51 @@ gst_vc2_sequence_to_caps (const Vc2Sequence *sequence)
       chroma_formats[sequence->chroma_format], "bit-depth-luma", G_TYPE_UINT,
       vc2_sequence_bit_depth (sequence, 0), "bit-depth-chroma", G_TYPE_UINT,
       vc2_sequence_bit_depth (sequence, 1), NULL);
+  return caps;
+}
+
+static gboolean
+format_suits (const gchar *name, const GstStructure *stream)
+{
+  const GstVideoFormatInfo *format =
+      gst_video_format_get_info (gst_video_format_from_string (name));
+  g_autoptr (GstStructure) coded =
+      gst_structure_new (gst_structure_get_name (stream), "chroma-format",
+          G_TYPE_STRING, chroma_formats[format->w_sub[1] + format->h_sub[1]],
+          "bit-depth-luma", G_TYPE_UINT, format->depth[0], "bit-depth-chroma",
+          G_TYPE_UINT, format->depth[1], NULL);
+
+  return gst_structure_can_intersect (coded, stream);
+}
+
+GstCaps *
+gst_vc2_video_for_stream (const gchar *name, const GstStructure *stream)
+{
+  static const gchar *const shared[] = { "width", "height", "framerate",
+    "pixel-aspect-ratio", "colorimetry" };
+  g_auto (GStrv) names = g_strsplit (GST_VC2_CODEC_FORMATS, ", ", -1);
+  g_auto (GValue) formats = G_VALUE_INIT;
+
+  gst_value_list_init (&formats, 0);
+  for (gchar **format = names; *format; format++) {
+    GValue value = G_VALUE_INIT;
+
+    if (!format_suits (*format, stream))
+      continue;
+    g_value_set_string (g_value_init (&value, G_TYPE_STRING), *format);
+    gst_value_list_append_and_take_value (&formats, &value);
+  }
+  if (gst_value_list_get_size (&formats) == 0)
+    return gst_caps_new_empty ();
+
+  GstCaps *caps = gst_caps_new_empty_simple (name);
+  gst_caps_set_features (caps, 0, gst_caps_features_new_any ());
+  gst_caps_set_value (caps, "format", &formats);
+  for (guint f = 0; f < G_N_ELEMENTS (shared); f++) {
+    if (gst_structure_has_field (stream, shared[f]))
+      gst_caps_set_value (
+          caps, shared[f], gst_structure_get_value (stream, shared[f]));
+  }
   return caps;
 }
 

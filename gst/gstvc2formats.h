@@ -54,6 +54,10 @@ gboolean gst_vc2_can_signal_colorimetry (
 
 GstCaps *gst_vc2_sequence_to_caps (const Vc2Sequence *sequence);
 
+/* Caps called @name, in any memory, of the video that encodes to @stream. */
+GstCaps *gst_vc2_video_for_stream (
+    const gchar *name, const GstStructure *stream);
+
 /* Gives a decoded frame its field flags, and its clean area as a crop. */
 void gst_vc2_buffer_describe (GstBuffer *buffer, const Vc2Sequence *sequence);
 void gst_vc2_buffer_shrink_crop (GstBuffer *buffer, gint discard);

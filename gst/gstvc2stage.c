@@ -151,6 +151,8 @@ query_caps (GstVc2Stage *self, GstPad *pad, GstQuery *query)
           gst_vc2_device_may_use_gpu (&self->device));
   GstCaps *filter;
 
+  if (pad == self->sinkpad && CLASS_OF (self)->narrow_input)
+    caps = CLASS_OF (self)->narrow_input (caps, self->srcpad);
   gst_query_parse_caps (query, &filter);
   if (filter)
     gst_caps_take (&caps,
@@ -260,6 +262,9 @@ constructed (GObject *object)
   G_OBJECT_CLASS (gst_vc2_stage_parent_class)->constructed (object);
   self->sinkpad = add_pad (self, "sink");
   self->srcpad = add_pad (self, "src");
+  /* Input may leave out a field that downstream names. */
+  if (CLASS_OF (self)->narrow_input)
+    GST_PAD_SET_ACCEPT_INTERSECT (self->sinkpad);
   gst_pad_set_chain_function (self->sinkpad, chain);
   gst_pad_set_event_function (self->sinkpad, sink_event);
 }

@@ -33,6 +33,9 @@ typedef struct
   void (*reset) (GstVc2Stage *stage);
   gboolean (*set_caps) (GstVc2Stage *stage, GstCaps *caps);
 
+  /* Optional. Takes @caps, and leaves the input that suits @srcpad's peer. */
+  GstCaps *(*narrow_input) (GstCaps *caps, GstPad *srcpad);
+
   /* Sets *@job, unless there is nothing to do for @buffer. */
   GstFlowReturn (*prepare) (
       GstVc2Stage *stage, GstBuffer *buffer, gpointer *job);

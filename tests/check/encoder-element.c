@@ -342,6 +342,21 @@ GST_START_TEST (test_caps_keep_what_the_header_cannot_say)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_downstream_chooses_the_input)
+{
+  static const char *const wishes[] = { "chroma-format=4:2:0",
+    "width=64, height=48, framerate=50/1",
+    "chroma-format=4:4:4, bit-depth-luma=(uint)12" };
+
+  for (int r = 0; r < N_ROUTES; r++) {
+    for (size_t w = 0; w < G_N_ELEMENTS (wishes); w++)
+      pipeline_run (pipeline_new (BACKEND,
+          "videotestsrc num-buffers=1 ! %s ! video/x-dirac, %s ! fakesink",
+          encoder_routes[r], wishes[w]));
+  }
+}
+GST_END_TEST;
+
 Suite *
 encoder_element_suite (void)
 {
@@ -361,5 +376,6 @@ encoder_element_suite (void)
   add_test_on_each_backend (tcase, test_field_order_alone_may_change);
   add_test_on_each_backend (tcase, test_hdr_metadata_follows_the_input);
   add_test_on_each_backend (tcase, test_caps_keep_what_the_header_cannot_say);
+  add_test_on_each_backend (tcase, test_downstream_chooses_the_input);
   return suite;
 }
