@@ -232,8 +232,23 @@ allocate (GstVc2Dec *self, Job *job)
   return error ? gst_vc2_post_error (self, error) : flow;
 }
 
+/* Counts a lost frame against max-errors. It has had its warning. */
+static GstFlowReturn
+count_loss (GstVc2Dec *self)
+{
+  if (gst_video_decoder_get_max_errors (GST_VIDEO_DECODER (self)) < 0)
+    return GST_FLOW_OK;
+
+  /* Each frame that goes out resets the count, so earlier ones go first. */
+  GstFlowReturn flow = collect (self, 0, GST_FLOW_OK);
+  if (flow == GST_FLOW_OK)
+    GST_VIDEO_DECODER_ERROR (self, 1, STREAM, DECODE,
+        ("More frames are lost than max-errors allows"), (NULL), flow);
+  return flow;
+}
+
 static gboolean
-book_references (GstVc2Dec *self, Job *job)
+book_references (GstVc2Dec *self, Job *job, GstFlowReturn *flow)
 {
   const Vc2Frame *frame = &job->input.frame;
   GError *error = NULL;
@@ -248,10 +263,12 @@ book_references (GstVc2Dec *self, Job *job)
   /* It is no fault to enter a GOP, and to lose what is shown before. */
   if (self->held == 0 ||
       (guint32) (self->entry_number - frame->pictures[0].number) <=
-          GST_VC2_MAX_REORDERED)
+          GST_VC2_MAX_REORDERED) {
     g_error_free (error);
-  else
+  } else {
     gst_vc2_post_warning (self, error);
+    *flow = count_loss (self);
+  }
   return FALSE;
 }
 
@@ -278,11 +295,13 @@ handle_frame (GstVideoDecoder *decoder, GstVideoCodecFrame *frame)
                              self, frame->input_buffer, &flow) &&
       (flow = set_output (self, &job->input.frame.sequence,
            (gint) g_atomic_int_get (&self->discard_levels))) == GST_FLOW_OK;
+  if (!ready && flow == GST_FLOW_OK && job->input.bad_headers)
+    flow = count_loss (self);
   if (ready && gst_video_decoder_get_max_decode_time (decoder, frame) < 0 &&
       is_dispensable (&job->input.frame))
     return output_job (self, job, collect (self, 0, GST_FLOW_OK));
   if (!ready || (flow = allocate (self, job)) != GST_FLOW_OK ||
-      !book_references (self, job)) {
+      !book_references (self, job, &flow)) {
     gst_video_decoder_release_frame (decoder, close_job (job));
     return flow;
   }

@@ -16,6 +16,7 @@ gst_vc2_coded_frame_open (GstVc2CodedFrame *coded, GstVc2Decoding *decoding,
     vc2_fail (&error, VC2_ERROR_DEVICE, "Could not map an input buffer");
   }
 
+  coded->bad_headers = error != NULL;
   /* Once a stream has worked, a header past a limit is most likely damage. */
   if (error &&
       (error->code == VC2_ERROR_DAMAGED ||

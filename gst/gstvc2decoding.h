@@ -23,6 +23,7 @@ typedef struct
   GstMapInfo map;
   Vc2Frame frame;
   Vc2Outcome outcome;
+  gboolean bad_headers;
 } GstVc2CodedFrame;
 
 /* Maps @buffer and reads its headers. If there is nothing in it to decode,

@@ -115,6 +115,37 @@ GST_START_TEST (test_past_a_limit)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_max_errors_counts_lost_frames)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 1);
+
+  for (int limit = -1; limit < 2; limit++) {
+    g_autofree char *property = g_strdup_printf ("max-errors=%d", limit);
+    g_autoptr (GstHarness) harness =
+        harness_new (BACKEND, "vc2dec %s", limit < 0 ? "" : property);
+    const int survived = limit < 0 ? 20 : limit;
+
+    gst_harness_set_src_caps_str (harness, PARSED_CAPS);
+    push_frames (harness, stream, 0, 1);
+    for (int lost = 0; lost <= survived; lost++) {
+      /* It ends within the sequence header. */
+      GstBuffer *stub = stream_buffer (stream, 0, 14);
+
+      assert_equals_int (gst_harness_push (harness, stub),
+          lost == limit ? GST_FLOW_ERROR : GST_FLOW_OK);
+    }
+    if (limit < 0) {
+      assert_posted (harness->element, GST_MESSAGE_WARNING, "sequence header");
+      push_frames (harness, stream, 0, 1);
+    } else {
+      assert_posted (harness->element, GST_MESSAGE_ERROR, "max-errors");
+    }
+    assert_equals_int (
+        gst_harness_buffers_received (harness), limit < 0 ? 2 : 1);
+  }
+}
+GST_END_TEST;
+
 Suite *
 decoder_errors_suite (void)
 {
@@ -126,5 +157,6 @@ decoder_errors_suite (void)
   add_test_on_each_backend (tcase, test_cut_short_later_keeps_the_whole_frames);
   add_test_on_each_backend (tcase, test_damage_costs_only_nearby_frames);
   add_test_on_each_backend (tcase, test_past_a_limit);
+  add_test_on_each_backend (tcase, test_max_errors_counts_lost_frames);
   return suite;
 }
