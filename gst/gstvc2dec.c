@@ -29,7 +29,6 @@ struct _GstVc2Dec
   Vc2Sequence sequence;
   gint discard;
   GstVideoInfo info;
-  gint delay, held;
 
   /* Dirac */
   Vc2References *references;
@@ -142,7 +141,7 @@ flush (GstVideoDecoder *decoder)
         &self->reorder, collect (self, 0, GST_FLOW_FLUSHING));
     vc2_references_forget (self->references);
   }
-  self->held = 0;
+  self->device.held = 0;
   return TRUE;
 }
 
@@ -171,7 +170,7 @@ decide_allocation (GstVideoDecoder *decoder, GstQuery *query)
   GstVc2Dec *self = GST_VC2_DEC (decoder);
 
   return gst_vc2_decide_allocation (&self->device, query,
-      self->delay + 1 + gst_vc2_reorder_capacity (&self->reorder));
+      self->device.delay + 1 + gst_vc2_reorder_capacity (&self->reorder));
 }
 
 static GstFlowReturn
@@ -199,10 +198,10 @@ set_output (GstVc2Dec *self, const Vc2Sequence *sequence, gint discard)
 
   /* The work in flight is as large as the whole picture, whatever comes out. */
   gst_vc2_sequence_to_info (sequence, 0, info);
-  self->delay =
-      gst_vc2_device_delay (&self->device, decoder->sinkpad, info->size);
+  gst_vc2_device_choose_delay (&self->device, decoder->sinkpad, info->size);
   const GstClockTime latency = gst_vc2_frames_to_time (
-      self->delay + (gst_vc2_reorder_capacity (&self->reorder) > 0), info);
+      self->device.delay + (gst_vc2_reorder_capacity (&self->reorder) > 0),
+      info);
   gst_video_decoder_set_latency (decoder, latency, latency);
 
   gst_vc2_sequence_to_info (sequence, discard, info);
@@ -256,12 +255,12 @@ book_references (GstVc2Dec *self, Job *job, GstFlowReturn *flow)
   if (!frame->pictures[0].core_syntax ||
       vc2_core_frame_book (&job->bookings, self->references, frame, &error)) {
     self->entry_number =
-        self->held ? self->entry_number : frame->pictures[0].number;
+        self->device.held ? self->entry_number : frame->pictures[0].number;
     return TRUE;
   }
 
   /* It is no fault to enter a GOP, and to lose what is shown before. */
-  if (self->held == 0 ||
+  if (self->device.held == 0 ||
       (guint32) (self->entry_number - frame->pictures[0].number) <=
           GST_VC2_MAX_REORDERED) {
     g_error_free (error);
@@ -306,10 +305,7 @@ handle_frame (GstVideoDecoder *decoder, GstVideoCodecFrame *frame)
     return flow;
   }
 
-  /* The delay builds up, so that the first frame is not kept waiting. */
-  const gint keep = MIN (self->held, self->delay);
-  self->held = keep + 1;
-  vc2_engine_submit (self->device.engine, run, job, keep == 0);
+  const gint keep = gst_vc2_device_submit (&self->device, run, job);
   return collect (self, keep, GST_FLOW_OK);
 }
 

@@ -182,11 +182,23 @@ gst_vc2_device_may_use_gpu (GstVc2Device *device)
   return backend != GST_VC2_BACKEND_CPU;
 }
 
-gint
-gst_vc2_device_delay (
-    const GstVc2Device *device, GstPad *sinkpad, gsize frame_bytes)
+void
+gst_vc2_device_choose_delay (
+    GstVc2Device *device, GstPad *sinkpad, gsize frame_bytes)
 {
   const gint capacity = vc2_engine_capacity (device->engine, frame_bytes);
 
-  return capacity > 1 && !gst_vc2_upstream_is_live (sinkpad) ? capacity : 0;
+  device->delay =
+      capacity > 1 && !gst_vc2_upstream_is_live (sinkpad) ? capacity : 0;
+}
+
+gint
+gst_vc2_device_submit (GstVc2Device *device, Vc2JobFunc run, gpointer job)
+{
+  /* The delay builds up, so that the first frame is not kept waiting. */
+  const gint keep = MIN (device->held, device->delay);
+
+  device->held = keep + 1;
+  vc2_engine_submit (device->engine, run, job, keep == 0);
+  return keep;
 }

@@ -14,7 +14,7 @@ typedef enum
   GST_VC2_BACKEND_CPU,
 } GstVc2Backend;
 
-/* The element's object lock guards all but @engine. */
+/* The element's object lock guards all that comes before @engine. */
 typedef struct
 {
   GstElement *element;
@@ -25,6 +25,8 @@ typedef struct
   guint n_threads;
   GstObject *context;
   Vc2Engine *engine;
+  gint delay; /* in frames */
+  gint held;  /* how far the delay has built up; a flush sets it to 0 */
 } GstVc2Device;
 
 enum
@@ -61,9 +63,12 @@ GstObject *gst_vc2_device_gpu (const GstVc2Device *device);
 /* Whether the GPU is in use, or may be once the device starts. */
 gboolean gst_vc2_device_may_use_gpu (GstVc2Device *device);
 
-/* How many frames to hold back, so that those behind them keep every thread
- * busy. None if the source that feeds @sinkpad is live. */
-gint gst_vc2_device_delay (
-    const GstVc2Device *device, GstPad *sinkpad, gsize frame_bytes);
+/* Sets how many frames to hold back, so that those behind them keep every
+ * thread busy. None if the source that feeds @sinkpad is live. */
+void gst_vc2_device_choose_delay (
+    GstVc2Device *device, GstPad *sinkpad, gsize frame_bytes);
+
+/* Starts @job, and returns how many jobs to leave in flight. */
+gint gst_vc2_device_submit (GstVc2Device *device, Vc2JobFunc run, gpointer job);
 
 G_END_DECLS

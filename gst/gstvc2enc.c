@@ -25,7 +25,6 @@ struct _GstVc2Enc
 
   GstVideoCodecState *input_state;
   Vc2Sequence negotiated;
-  gint delay, held;
 };
 
 G_DEFINE_TYPE (GstVc2Enc, gst_vc2_enc, GST_TYPE_VIDEO_ENCODER)
@@ -118,7 +117,7 @@ flush (GstVideoEncoder *encoder)
 
   if (self->device.engine)
     collect (self, 0, GST_FLOW_FLUSHING);
-  self->held = 0;
+  self->device.held = 0;
   return TRUE;
 }
 
@@ -174,10 +173,7 @@ handle_frame (GstVideoEncoder *encoder, GstVideoCodecFrame *frame)
   if (!goes_on (flow))
     return finish_job (self, job, flow);
 
-  /* The delay builds up, so that the first frame is not kept waiting. */
-  const gint keep = MIN (self->held, self->delay);
-  self->held = keep + 1;
-  vc2_engine_submit (self->device.engine, run, job, keep == 0);
+  const gint keep = gst_vc2_device_submit (&self->device, run, job);
   return collect (self, keep, flow);
 }
 
@@ -194,9 +190,9 @@ set_format (GstVideoEncoder *encoder, GstVideoCodecState *state)
   /* The output caps may change though the sequence does not. */
   self->negotiated = (Vc2Sequence){ 0 };
 
-  self->delay =
-      gst_vc2_device_delay (&self->device, encoder->sinkpad, info->size);
-  const GstClockTime latency = gst_vc2_frames_to_time (self->delay, info);
+  gst_vc2_device_choose_delay (&self->device, encoder->sinkpad, info->size);
+  const GstClockTime latency =
+      gst_vc2_frames_to_time (self->device.delay, info);
   gst_video_encoder_set_latency (encoder, latency, latency);
   return TRUE;
 }
@@ -220,7 +216,7 @@ propose_allocation (GstVideoEncoder *encoder, GstQuery *query)
   GstVc2Enc *self = GST_VC2_ENC (encoder);
 
   return gst_vc2_propose_allocation (
-      &self->device, query, self->delay + 1, TRUE);
+      &self->device, query, self->device.delay + 1, TRUE);
 }
 
 /* The base class does not drain for a gap, nor for a drain query. */

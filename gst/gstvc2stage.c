@@ -39,10 +39,8 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   if (!job)
     return flow;
 
-  /* The delay builds up, so that the first frame is not kept waiting. */
-  const gint keep = MIN (self->held, self->delay);
-  self->held = keep + 1;
-  vc2_engine_submit (self->device.engine, CLASS_OF (self)->run, job, keep == 0);
+  const gint keep =
+      gst_vc2_device_submit (&self->device, CLASS_OF (self)->run, job);
   return collect (self, keep, flow);
 }
 
@@ -81,10 +79,9 @@ gst_vc2_stage_set_output (
   g_clear_list (&stage->early_events, NULL);
 
   /* Coefficients take about twice the room of their samples. */
-  stage->delay =
-      gst_vc2_device_delay (&stage->device, stage->sinkpad, 2 * info->size);
+  gst_vc2_device_choose_delay (&stage->device, stage->sinkpad, 2 * info->size);
   GST_OBJECT_LOCK (stage);
-  stage->latency = gst_vc2_frames_to_time (stage->delay, info);
+  stage->latency = gst_vc2_frames_to_time (stage->device.delay, info);
   GST_OBJECT_UNLOCK (stage);
   return GST_FLOW_OK;
 }
@@ -94,7 +91,7 @@ discard_everything (GstVc2Stage *self)
 {
   collect (self, 0, GST_FLOW_FLUSHING);
   g_clear_list (&self->early_events, (GDestroyNotify) gst_event_unref);
-  self->held = 0;
+  self->device.held = 0;
   self->had_input = FALSE;
 }
 

@@ -21,7 +21,6 @@ typedef struct
   /* private */
   GList *early_events; /* that wait for output caps */
   gboolean had_input;
-  gint delay, held;
   GstClockTime latency;
 } GstVc2Stage;
 
