@@ -245,7 +245,7 @@ __launch_bounds__ (THREADS<Channels>)
     return;
 
   const int n_groups = job.groups ? 2 * radius / STRIP_ROWS : 0;
-#pragma unroll 2
+#pragma unroll 4
   for (int group = 0; group < n_groups; group++) {
     const auto sums =
         group_sums<Own::N> (job, (int) blockIdx.y + group, own.x * Channels);
@@ -254,7 +254,7 @@ __launch_bounds__ (THREADS<Channels>)
     for (int i = 0; i < Own::N; i++)
       columns[i] += sums.at[i];
   }
-#pragma unroll 4
+#pragma unroll 8
   for (int y = top - radius + n_groups * STRIP_ROWS; y < top + radius; y++)
     own.add (columns, own.load (from, y));
 
@@ -309,7 +309,7 @@ launch_blur (Vc2Lane *lane, Blurring job, int n_planes)
         block, job);
     return;
   }
-  if (2 * job.radius > 3 * STRIP_ROWS / 2) {
+  if (job.radius > STRIP_ROWS) {
     job.groups_per_plane = strips + 2 * job.radius / STRIP_ROWS;
     job.group_pitch = (int) vc2_round_up (plane.width, PIXELS<1>) * Channels;
     job.groups = (uint32_t *) vc2_lane_scratch (lane, VC2_SCRATCH_TOTALS,

@@ -9,10 +9,11 @@ namespace {
 /* To a row: a block goes down the whole plane, this many vectors wide. */
 constexpr int BAND_VECTORS = 8;
 constexpr int BAND_THREADS = 1024;
+constexpr int BAND_LOADS = 6;
 /* To a column: a block goes along a row, with a warp for each of these. */
-constexpr int BYTES_PER_WARP = 8192;
+constexpr int BYTES_PER_WARP = 4096;
 constexpr int MAX_ROW_WARPS = 4;
-constexpr int LOADS_IN_FLIGHT = 6;
+constexpr int ROW_LOADS = 8;
 
 struct Reducing
 {
@@ -50,19 +51,20 @@ struct Totals
     }
   }
 
-  /* Adds @count vectors, @step bytes apart. */
+  /* Adds @count vectors, @step bytes apart, with @Loads in flight. */
+  template <int Loads>
   __device__ __forceinline__ void add_many (
       const uint8_t *first, ptrdiff_t step, int count, int shift)
   {
-    for (int done = 0; done < count; done += LOADS_IN_FLIGHT) {
-      Packed<Sample, N> vectors[LOADS_IN_FLIGHT];
+    for (int done = 0; done < count; done += Loads) {
+      Packed<Sample, N> vectors[Loads];
 
       VC2_UNROLL
-      for (int n = 0; n < LOADS_IN_FLIGHT; n++)
+      for (int n = 0; n < Loads; n++)
         vectors[n].load (
             first + MIN (done + n, count - 1) * step, VECTOR_BYTES);
       VC2_UNROLL
-      for (int n = 0; n < LOADS_IN_FLIGHT; n++) {
+      for (int n = 0; n < Loads; n++) {
         if (done + n < count)
           add (vectors[n], shift);
       }
@@ -97,9 +99,9 @@ __launch_bounds__ (BAND_THREADS)
   if (band >= n_samples)
     return;
   if (first < n_samples)
-    totals.add_many (plane_row (plane, top) + first * sizeof (Sample),
-        ROWS * plane.stride, vc2_divide_up (plane.height - top, ROWS),
-        job.shift);
+    totals.template add_many<BAND_LOADS> (
+        plane_row (plane, top) + first * sizeof (Sample), ROWS * plane.stride,
+        vc2_divide_up (plane.height - top, ROWS), job.shift);
 
   VC2_UNROLL
   for (int i = 0; i < N; i++) {
@@ -142,7 +144,7 @@ __launch_bounds__ (WARP *MAX_ROW_WARPS)
   const uint8_t *row = plane_row (plane, thread_y ());
   const int whole = n_samples / N;
   if (lane < lanes)
-    totals.add_many (row + (ptrdiff_t) lane * VECTOR_BYTES,
+    totals.template add_many<ROW_LOADS> (row + (ptrdiff_t) lane * VECTOR_BYTES,
         (ptrdiff_t) lanes * VECTOR_BYTES, vc2_divide_up (whole - lane, lanes),
         job.shift);
   if (lane == whole % lanes && n_samples % N) {
