@@ -54,6 +54,10 @@ gboolean gst_vc2_can_signal_colorimetry (
 
 GstCaps *gst_vc2_sequence_to_caps (const Vc2Sequence *sequence);
 
+/* Takes @caps, and adds what the caps of @sinkpad have. A sequence header has
+ * no room for HDR metadata, but a container has. */
+GstCaps *gst_vc2_caps_add_hdr_metadata (GstCaps *caps, GstPad *sinkpad);
+
 /* Caps called @name, in any memory, of the video that encodes to @stream. */
 GstCaps *gst_vc2_video_for_stream (
     const gchar *name, const GstStructure *stream);

@@ -3,6 +3,9 @@
 /* Enough for the headers between two pictures, and for reading on. */
 #define HOP_BYTES 4096
 #define RUN_BYTES 65536
+/* A frame this large would come in fresh pages, which cost more than reading.
+ */
+#define POOLED_BYTES (1 << 20)
 
 void
 gst_vc2_input_reset (GstVc2Input *input, guint64 offset)
@@ -11,7 +14,9 @@ gst_vc2_input_reset (GstVc2Input *input, guint64 offset)
     gst_buffer_unmap (input->buffer, &input->map);
     gst_buffer_unref (input->buffer);
   }
-  *input = (GstVc2Input){ .pull_pad = input->pull_pad, .offset = offset };
+  *input = (GstVc2Input){
+    .pull_pad = input->pull_pad, .pool = input->pool, .offset = offset
+  };
 }
 
 guint64
@@ -79,15 +84,18 @@ holds (const GstVc2Input *input, guint64 offset, gsize size)
       offset + size <= gst_vc2_input_end (input);
 }
 
+/* Takes @into, which may be NULL. */
 static GstBuffer *
-pull (GstVc2Input *input, guint64 offset, gsize size)
+pull (GstVc2Input *input, guint64 offset, gsize size, GstBuffer *into)
 {
-  GstBuffer *buffer = NULL;
+  GstBuffer *buffer = into;
   const GstFlowReturn flow =
       gst_pad_pull_range (input->pull_pad, offset, size, &buffer);
 
   if (flow != GST_FLOW_OK && flow != GST_FLOW_EOS)
     input->flow = flow;
+  if (flow != GST_FLOW_OK)
+    gst_clear_buffer (&buffer);
   return buffer;
 }
 
@@ -99,8 +107,8 @@ gst_vc2_input_peek (gpointer input, guint64 offset, gsize wanted, gsize *size)
   if (self->pull_pad && self->flow == GST_FLOW_OK &&
       !holds (self, offset, wanted)) {
     const gboolean runs_on = offset <= gst_vc2_input_end (self) + HOP_BYTES;
-    GstBuffer *buffer =
-        pull (self, offset, MAX (wanted, runs_on ? RUN_BYTES : HOP_BYTES));
+    GstBuffer *buffer = pull (
+        self, offset, MAX (wanted, runs_on ? RUN_BYTES : HOP_BYTES), NULL);
 
     if (buffer)
       hold (self, buffer, offset);
@@ -117,11 +125,25 @@ gst_vc2_input_next_span (GstVc2Input *input, Vc2Framer *framer, Vc2Span *span)
       (input->flow == GST_FLOW_OK && vc2_framer_next (framer, TRUE, span));
 }
 
+static GstBuffer *
+room_for_frame (GstVc2Input *input, gsize size)
+{
+  GstBuffer *room = size < POOLED_BYTES
+      ? NULL
+      : gst_vc2_byte_pool_acquire (
+            &input->pool, NULL, vc2_round_up (size, POOLED_BYTES), FALSE, NULL);
+
+  if (room)
+    gst_buffer_set_size (room, (gssize) size);
+  return room;
+}
+
 GstBuffer *
 gst_vc2_input_get (GstVc2Input *input, guint64 offset, gsize size)
 {
   if (!holds (input, offset, size)) {
-    GstBuffer *buffer = pull (input, offset, size);
+    GstBuffer *buffer =
+        pull (input, offset, size, room_for_frame (input, size));
 
     if (!buffer && input->flow == GST_FLOW_OK)
       input->flow = GST_FLOW_EOS;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "codec/framer.h"
-#include "gst/gstvc2.h"
+#include "gst/gstvc2memory.h"
 
 G_BEGIN_DECLS
 
@@ -11,6 +11,8 @@ typedef struct
 {
   GstPad *pull_pad;
   GstFlowReturn flow; /* of a pull that failed, until the owner resets it */
+
+  GstVc2BytePool pool; /* for pulled frames; the owner clears it */
 
   /* private */
   GstBuffer *buffer;

@@ -36,7 +36,7 @@ configure (GstBufferPool *pool, GstCaps *caps, guint *size, guint min,
 static GstAllocator *
 system_allocator (const GstVc2Device *device)
 {
-  GstObject *gpu = gst_vc2_device_gpu (device);
+  GstObject *gpu = device ? gst_vc2_device_gpu (device) : NULL;
 
   return gpu ? gst_vc2_gpu_pinned_allocator (gpu) : gst_allocator_find (NULL);
 }

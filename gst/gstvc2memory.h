@@ -34,6 +34,7 @@ typedef struct
   gboolean on_device;
 } GstVc2BytePool;
 
+/* With no @device, the memory is ordinary. */
 GstBuffer *gst_vc2_byte_pool_acquire (GstVc2BytePool *pool,
     const GstVc2Device *device, gsize size, gboolean on_device, GError **error);
 void gst_vc2_byte_pool_clear (GstVc2BytePool *pool);

@@ -46,7 +46,8 @@ send_held (GstVc2Parse *self)
 static GstFlowReturn
 announce (GstVc2Parse *self, const Vc2Sequence *sequence)
 {
-  g_autoptr (GstCaps) caps = gst_vc2_sequence_to_caps (sequence);
+  g_autoptr (GstCaps) caps = gst_vc2_caps_add_hdr_metadata (
+      gst_vc2_sequence_to_caps (sequence), self->sinkpad);
 
   if (!gst_pad_set_caps (self->srcpad, caps) &&
       GST_PAD_IS_FLUSHING (self->srcpad))
@@ -353,6 +354,7 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
   switch (GST_EVENT_TYPE (event)) {
     case GST_EVENT_CAPS:
       gst_vc2_stamps_read_caps (&self->stamps, event);
+      self->announced = (Vc2Sequence){ 0 };
       gst_event_unref (event);
       return TRUE;
     case GST_EVENT_SEGMENT:
@@ -398,6 +400,7 @@ reset (GstVc2Parse *self, GstPadMode mode)
   self->had_input = self->raw = mode == GST_PAD_MODE_PULL;
   self->had_frame = self->awaits_destination = FALSE;
   self->lead = 0;
+  gst_vc2_byte_pool_clear (&self->input.pool);
   gst_vc2_overlap_clear (&self->overlap);
   drop_events (self, FALSE);
   gst_segment_init (&start.segment, GST_FORMAT_TIME);

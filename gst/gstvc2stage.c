@@ -1,6 +1,7 @@
 #include "gst/gstvc2stage.h"
 
 #include "gst/gstvc2features.h"
+#include "gst/gstvc2formats.h"
 
 G_DEFINE_ABSTRACT_TYPE (GstVc2Stage, gst_vc2_stage, GST_TYPE_ELEMENT)
 
@@ -44,27 +45,12 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   return collect (self, keep, flow);
 }
 
-/* A sequence header has no room for HDR metadata, but a container has. */
-static GstCaps *
-add_hdr_metadata (GstVc2Stage *self, GstCaps *caps)
-{
-  g_autoptr (GstCaps) input = gst_pad_get_current_caps (self->sinkpad);
-  GstVideoMasteringDisplayInfo display;
-  GstVideoContentLightLevel light;
-
-  caps = gst_caps_make_writable (caps);
-  if (input && gst_video_mastering_display_info_from_caps (&display, input))
-    gst_video_mastering_display_info_add_to_caps (&display, caps);
-  if (input && gst_video_content_light_level_from_caps (&light, input))
-    gst_video_content_light_level_add_to_caps (&light, caps);
-  return caps;
-}
-
 GstFlowReturn
 gst_vc2_stage_set_output (
     GstVc2Stage *stage, GstCaps *caps, const GstVideoInfo *info)
 {
-  g_autoptr (GstCaps) output = add_hdr_metadata (stage, caps);
+  g_autoptr (GstCaps) output =
+      gst_vc2_caps_add_hdr_metadata (caps, stage->sinkpad);
   const GstFlowReturn flow = collect (stage, 0, GST_FLOW_OK);
 
   if (flow != GST_FLOW_OK || !gst_pad_set_caps (stage->srcpad, output)) {
@@ -78,8 +64,10 @@ gst_vc2_stage_set_output (
     gst_pad_push_event (stage->srcpad, link->data);
   g_clear_list (&stage->early_events, NULL);
 
-  /* Coefficients take about twice the room of their samples. */
-  gst_vc2_device_choose_delay (&stage->device, stage->sinkpad, 2 * info->size);
+  /* A job holds more than in vc2dec, since coefficients have room to be wide.
+   */
+  gst_vc2_device_choose_delay (
+      &stage->device, stage->sinkpad, info->size * 3 / 2);
   GST_OBJECT_LOCK (stage);
   stage->latency = gst_vc2_frames_to_time (stage->device.delay, info);
   GST_OBJECT_UNLOCK (stage);

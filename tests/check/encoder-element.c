@@ -289,7 +289,7 @@ GST_END_TEST;
 GST_START_TEST (test_hdr_metadata_follows_the_input)
 {
   static const char *const routes[] = { WHOLE_ENCODER, STAGED_ENCODER,
-    STAGED_ENCODER " ! vc2dec",
+    STAGED_ENCODER " ! vc2parse ! vc2dec",
     STAGED_ENCODER " ! vc2entropydec ! vc2wavelet" };
   static const char *const levels[] = { "100:50", "900:50", NULL };
   const GstVideoInfo info =

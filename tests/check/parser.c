@@ -122,6 +122,36 @@ GST_START_TEST (test_pull_mode)
 }
 GST_END_TEST;
 
+/* Large frames are read into buffers that are used again. */
+GST_START_TEST (test_pull_mode_with_large_frames)
+{
+  const char *path = temporary_path ("large.vc2");
+  g_autofree char *contents = NULL;
+  gsize size;
+  gsize at = 0;
+
+  pipeline_run (pipeline_new ("cpu",
+      "videotestsrc pattern=snow num-buffers=8 ! "
+      "video/x-raw,format=Y444_10LE,width=1024,height=768 ! "
+      "vc2enc rate-control=lossless ! filesink location=\"%s\"",
+      path));
+  fail_unless (g_file_get_contents (path, &contents, &size, NULL));
+
+  g_autoptr (Player) player = player_new ("cpu", "vc2parse", path);
+  for (int f = 0; f < 8; f++) {
+    g_autoptr (GstSample) sample = player_next (player);
+    GstBuffer *frame = gst_sample_get_buffer (sample);
+    const gsize length = gst_buffer_get_size (frame);
+
+    fail_unless (frame->pool && length <= size - at);
+    assert_equals_int (gst_buffer_memcmp (frame, 0, contents + at, length), 0);
+    at += length;
+  }
+  assert_equals_uint64 (at, size);
+  assert_player_ends (player);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_capture_starts_at_the_next_sequence_header)
 {
   g_autoptr (Stream) stream = varied_stream (__i__);
@@ -226,6 +256,7 @@ parser_suite (void)
   tcase_add_loop_test (
       tcase, test_any_chunk_size, 0, G_N_ELEMENTS (chunk_sizes));
   tcase_add_loop_test (tcase, test_pull_mode, 0, 4);
+  tcase_add_test (tcase, test_pull_mode_with_large_frames);
   tcase_add_loop_test (tcase, test_capture_starts_at_the_next_sequence_header,
       0, G_N_ELEMENTS (chunk_sizes));
   tcase_add_loop_test (tcase, test_last_picture_needs_no_end_of_sequence, 0, 2);
