@@ -145,7 +145,8 @@ gather_channel (const Vc2Channel &from, const Vc2Channel &to, Sample *tile,
     const int column = MIN (left + x + n * dx, to.width - 1);
     const int row = MIN (top + y + n * dy, to.height - 1);
 
-    tile[(ptrdiff_t) n * (dy * pitch + dx * step)] = sizeof (Sample) == 4
+    tile[(ptrdiff_t) n * (dy * pitch + dx * step)] =
+        sizeof (Sample) == 4 && from.data
         ? *(const Sample *) vc2_channel_at (&from, column, row)
         : (Sample) vc2_remap_sample (&from, &to, sizeof (Sample), column, row);
   }
