@@ -42,8 +42,9 @@ blur_strip (void *data, int index)
         y > top ? nearest_row (from, y - job->radius - 1) : NULL,
         job->sample_size, job->shift, count);
     if (y >= top)
-      kernels->box_row (to->data + y * to->stride, sums, sums + count, to,
-          job->radius, job->sample_size, job->shift);
+      kernels->box_row (to->data + y * to->stride, sums, sums + count,
+          nearest_row (from, y + job->radius + 1), to, job->radius,
+          job->sample_size, job->shift);
   }
 }
 

@@ -123,9 +123,11 @@ typedef struct
   void (*slide) (uint32_t *sums, const uint8_t *entering,
       const uint8_t *leaving, int sample_size, int shift, int count);
 
-  /* Stores the mean of each run of 2 * @radius + 1 pixels of @sums. */
+  /* Stores the mean of each run of 2 * @radius + 1 pixels of @sums, and
+   * meanwhile prefetches the @upcoming row. */
   void (*box_row) (uint8_t *to, const uint32_t *sums, uint32_t *spare,
-      const Vc2Plane *plane, int radius, int sample_size, int shift);
+      const uint8_t *upcoming, const Vc2Plane *plane, int radius,
+      int sample_size, int shift);
 
   /* Folds @count samples into @totals, which repeat every @period. */
   void (*fold) (uint64_t *totals, int period, Vc2Fold fold, const uint8_t *row,

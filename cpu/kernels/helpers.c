@@ -55,7 +55,7 @@ accumulate_eight (uint32_t *totals, const uint32_t *sums, uint32_t before)
  * @radius times. */
 VC2_INLINE void
 accumulate (uint32_t *restrict totals, const uint32_t *sums, int width,
-    int radius, ptrdiff_t channels)
+    int radius, ptrdiff_t channels, const uint8_t *upcoming, int sample_size)
 {
   uint32_t running[VC2_MAX_CHANNELS] = { 0 };
 
@@ -66,8 +66,10 @@ accumulate (uint32_t *restrict totals, const uint32_t *sums, int width,
     int length = part == 1 ? width : radius;
 
     for (; channels == 1 && part == 1 && length >= 8;
-         length -= 8, pixel += 8, totals += 8)
+         length -= 8, pixel += 8, totals += 8) {
+      __builtin_prefetch (upcoming + (pixel - sums) * sample_size, 0, 2);
       running[0] = accumulate_eight (totals, pixel, running[0]);
+    }
 
     _Pragma ("GCC unroll 4") for (int x = 0; x < length; x++)
     {
@@ -89,7 +91,8 @@ store_means (uint8_t *restrict to, const uint32_t *totals, ptrdiff_t span,
 
 static void
 box_row (uint8_t *to, const uint32_t *sums, uint32_t *spare,
-    const Vc2Plane *plane, int radius, int sample_size, int shift)
+    const uint8_t *upcoming, const Vc2Plane *plane, int radius, int sample_size,
+    int shift)
 {
   const int span = (2 * radius + 1) * plane->n_channels;
   const int count = plane->width * plane->n_channels;
@@ -97,7 +100,8 @@ box_row (uint8_t *to, const uint32_t *sums, uint32_t *spare,
   VC2_UNROLL
   for (int channels = 1; channels <= VC2_MAX_CHANNELS; channels++) {
     if (plane->n_channels == channels)
-      accumulate (spare, sums, plane->width, radius, channels);
+      accumulate (
+          spare, sums, plane->width, radius, channels, upcoming, sample_size);
   }
   if (sample_size == 1)
     store_means (to, spare, span, vc2_box_mean_for (radius), 1, 0, count);
