@@ -60,7 +60,7 @@ command_obstacle (const char *command)
   for (char **element = elements; *element; element++)
     if (element_obstacle (*element))
       return element_obstacle (*element);
-  return program_obstacle (LAUNCH);
+  return tool_obstacle (LAUNCH);
 }
 
 static void

@@ -140,11 +140,7 @@ playback_suite (void)
   TCase *tcase;
   Suite *suite = suite_with_case ("playback", &tcase);
   const char *no_ffmpeg = program_obstacle ("ffmpeg");
-#ifdef SANITIZED
-  const char *no_discoverer = "it has no sanitizer, and cannot load the plugin";
-#else
-  const char *no_discoverer = program_obstacle ("gst-discoverer-1.0");
-#endif
+  const char *no_discoverer = tool_obstacle ("gst-discoverer-1.0");
 
   if (no_ffmpeg) {
     skip_test ("playback", no_ffmpeg);

@@ -14,6 +14,16 @@ program_obstacle (const char *name)
 }
 
 const char *
+tool_obstacle (const char *name)
+{
+#ifdef SANITIZED
+  return "the tool has no sanitizer, and cannot load the plugin";
+#else
+  return program_obstacle (name);
+#endif
+}
+
+const char *
 built_program (const char *name)
 {
   g_autofree char *runner = g_file_read_link ("/proc/self/exe", NULL);

@@ -6,6 +6,9 @@
 /* Why a test that needs the program cannot run, or NULL. */
 const char *program_obstacle (const char *name);
 
+/* Likewise, for one of GStreamer's tools, which must load the plugin. */
+const char *tool_obstacle (const char *name);
+
 /* The path of a program that is built under tests/. */
 const char *built_program (const char *name);
 
