@@ -142,7 +142,6 @@ struct Vc2Lane
 {
   const Vc2Backend *backend;
   Vc2Threads *threads;
-  bool first; /* of its engine; if it is the only one, a thread waits on it */
   GError *error;
   Vc2Scratch scratch[VC2_SCRATCH_USES];
 

@@ -70,7 +70,6 @@ slot_take (Vc2Engine *engine, Vc2JobFunc func, void *job)
     slot->lane = g_malloc0 (engine->backend->lane_size);
     slot->lane->backend = engine->backend;
     slot->lane->threads = engine->threads;
-    slot->lane->first = engine->in_flight.length == 0;
   }
   slot->func = func;
   slot->job = job;

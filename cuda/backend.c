@@ -81,8 +81,7 @@ open_lane (Vc2Lane *lane)
     self->quantisers[index] = vc2_quantiser (index, true);
 
   if (VC2_CUDA_CHECK (lane,
-          cudaStreamCreateWithPriority (
-              &self->stream, cudaStreamNonBlocking, -(int) lane->first)) &&
+          cudaStreamCreateWithFlags (&self->stream, cudaStreamNonBlocking)) &&
       VC2_CUDA_CHECK (lane,
           cudaEventCreateWithFlags (
               &self->neighbours_done, cudaEventDisableTiming)) &&
