@@ -117,7 +117,7 @@ endif
 # free () is ordered in ways that TSan cannot see, and some misuse mutexes.
 if SANITIZER
 test_environment += GST_REGISTRY_FORK=no G_SLICE=always-malloc \
-	ASAN_OPTIONS='fast_unwind_on_malloc=0 malloc_context_size=8' \
+	ASAN_OPTIONS='fast_unwind_on_malloc=0 malloc_context_size=10' \
 	LSAN_OPTIONS='suppressions=$(abs_srcdir)/tests/leaks.supp' \
 	TSAN_OPTIONS='ignore_interceptors_accesses=1 detect_deadlocks=0 report_mutex_bugs=0'
 # GST_READ_UINT32_BE () and its kin are unaligned on purpose.
