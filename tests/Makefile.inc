@@ -109,8 +109,9 @@ tests_check_suites_SOURCES = \
 	tests/check/tiers.h
 
 if THREAD_SANITIZER
-tests_check_suites_SOURCES += tests/check/thread-sanitizer.c
+sanitizer_sources = tests/check/thread-sanitizer.c
 endif
+tests_check_suites_SOURCES += $(sanitizer_sources)
 
 # GStreamer's scanner has no sanitizer, and so cannot load the plugin. Only the
 # slow unwinder sees through GLib. What the libraries do through memcpy () and
