@@ -115,12 +115,15 @@ tests_check_suites_SOURCES += $(sanitizer_sources)
 
 # GStreamer's scanner has no sanitizer, and so cannot load the plugin. Only the
 # slow unwinder sees through GLib. What the libraries do through memcpy () and
-# free () is ordered in ways that TSan cannot see, and some misuse mutexes.
+# free () is ordered in ways that TSan cannot see.
 if SANITIZER
 test_environment += GST_REGISTRY_FORK=no G_SLICE=always-malloc \
 	ASAN_OPTIONS='fast_unwind_on_malloc=0 malloc_context_size=10' \
 	LSAN_OPTIONS='suppressions=$(abs_srcdir)/tests/leaks.supp' \
-	TSAN_OPTIONS='ignore_interceptors_accesses=1 detect_deadlocks=0 report_mutex_bugs=0'
+	TSAN_OPTIONS='ignore_interceptors_accesses=1 detect_deadlocks=0'
+# Or the tests would load every installed plugin, and answer for its faults.
+register_other_plugins = $(test_environment) GST_PLUGIN_PATH= \
+	GST_REGISTRY_FORK=yes gst-inspect-1.0 --exists fakesink
 # GST_READ_UINT32_BE () and its kin are unaligned on purpose.
 test_cppflags += -fno-sanitize=alignment -DSANITIZED
 endif
@@ -128,4 +131,5 @@ EXTRA_DIST += tests/leaks.supp
 
 # make check SUITES="parser decoder" runs some.
 check-local: $(check_PROGRAMS) libgstvc2.la
+	$(register_other_plugins)
 	$(test_environment) tests/check/suites $(SUITES)
