@@ -157,7 +157,9 @@ quality_of (GstSample *stream, GstSample *picture)
 static void
 quality_row (const char *name, GstSample *picture, int ratio, double margin)
 {
+  /* The first is its default. */
   static const char *const ffmpeg_settings[] = {
+    "-wavelet_type 9_7 -wavelet_depth 4 -slice_width 32 -slice_height 16",
     "-wavelet_type 9_7 -wavelet_depth 4 -slice_width 64 -slice_height 32",
     "-wavelet_type 9_7 -wavelet_depth 3 -slice_width 128 -slice_height 64",
     "-wavelet_type 9_7 -wavelet_depth 4 -slice_width 256 -slice_height 128",
@@ -165,29 +167,32 @@ quality_row (const char *name, GstSample *picture, int ratio, double margin)
   const int threads = (int) g_get_num_processors ();
   const double ours = quality_of (encode (picture, ratio, ""), picture);
   GstSample *stream;
-  double ffmpeg = 0;
+  double ffmpeg[G_N_ELEMENTS (ffmpeg_settings)];
+  double tuned = 0;
 
   for (size_t s = 0; s < G_N_ELEMENTS (ffmpeg_settings); s++) {
     ffmpeg_encode_fps (picture, ffmpeg_settings[s], ratio, threads, &stream);
-    const double quality = quality_of (stream, picture);
-    ffmpeg = MAX (ffmpeg, quality);
+    ffmpeg[s] = quality_of (stream, picture);
+    tuned = MAX (tuned, ffmpeg[s]);
   }
   vc2hqencode_fps (picture, transforms[1].bbc, ratio, threads, &stream);
 
   const double bbc = quality_of (stream, picture);
-  const double best = MAX (ffmpeg, bbc);
+  const double best = MAX (tuned, bbc);
   if (best > 0)
-    table_row ("%s | %d:1 | %.1f | %.1f | %.1f | +%.0f | %s", name, ratio, ours,
-        ffmpeg, bbc, margin, verdict (ours >= best + margin));
+    table_row ("%s | %d:1 | %.1f | %.1f | %.1f | %.1f | +%.0f | %s", name,
+        ratio, ours, ffmpeg[0], tuned, bbc, margin,
+        verdict (ours >= best + margin));
   else
-    table_row ("%s | %d:1 | %.1f | | | | ", name, ratio, ours);
+    table_row ("%s | %d:1 | %.1f | | | | | ", name, ratio, ours);
 }
 
 void
 bench_quality (void)
 {
   table_begin ("PSNR in dB, UHD",
-      "Picture | Rate | vc2enc | FFmpeg | vc2hqencode | Target | ");
+      "Picture | Rate | vc2enc | FFmpeg | FFmpeg, tuned | vc2hqencode | Target "
+      "| ");
   for (int p = 0;
        p < (options.pictures ? (int) g_strv_length (options.pictures) : 1);
        p++) {
