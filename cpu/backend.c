@@ -1,8 +1,11 @@
 #include "cpu/backend.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "cpu/lane.h"
+
+#define HUGE_PAGE ((size_t) 2 << 20)
 
 typedef struct
 {
@@ -26,11 +29,14 @@ do_nothing (Vc2Lane *lane)
 static void *
 alloc (Vc2Lane *lane, size_t size)
 {
-  void *memory =
-      aligned_alloc (VC2_VECTOR_BYTES, vc2_round_up (size, VC2_VECTOR_BYTES));
+  const size_t alignment = size < HUGE_PAGE ? VC2_VECTOR_BYTES : HUGE_PAGE;
+  void *memory = aligned_alloc (alignment, vc2_round_up (size, alignment));
 
+  /* With small pages, each row or two of a picture misses the TLB. */
   if (!memory)
     vc2_fail (&lane->error, VC2_ERROR_DEVICE, "Out of memory");
+  else if (alignment == HUGE_PAGE)
+    madvise (memory, size, MADV_HUGEPAGE);
   return memory;
 }
 
