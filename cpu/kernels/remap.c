@@ -96,6 +96,11 @@ turn_as (
         for (int n = 0; (y - band) * size % 64 == 0 && n < side << pairs; n++)
           __builtin_prefetch (vc2_channel_at (
               &from, MIN (((x + 2 * side) << pairs) + n, from.width - 1), y));
+        /* Each square fetches its share of the next lines of its rows. */
+        for (int n = x * size % 64 / VECTOR; n < side << pairs;
+             n += 64 / VECTOR)
+          __builtin_prefetch (
+              vc2_channel_at (&to, x, (y << pairs) + n) + 64, 1, 2);
         turn_square (&to, &from, x, y, size, pairs);
       }
     }
