@@ -45,21 +45,43 @@ typedef struct
   Vc2Rectangle areas[VC2_MAX_LEVELS + 1]; /* at each level */
 } Vc2SliceBands;
 
-/* Where an area lies in a reference: in one, two or four phases around it. */
+/* Where an area lies in a reference: between four phases. Those with no weight
+ * come last. */
 typedef struct
 {
-  int n_corners;
   const uint8_t *corners[4];
-  int weights[4];
+  int16_t weights[4];
 } Vc2Patch;
+
+/* The weighted sums of predictions have 16 bits if @narrow, or else 32. */
+VC2_INLINE size_t
+vc2_sum_size (bool narrow)
+{
+  return narrow ? sizeof (int16_t) : sizeof (int32_t);
+}
+
+VC2_INLINE uint32_t
+vc2_sum_at (const void *sums, ptrdiff_t x, bool narrow)
+{
+  return narrow ? ((const int16_t *) sums)[x] : ((const int32_t *) sums)[x];
+}
+
+VC2_INLINE void
+vc2_sum_add (void *sums, ptrdiff_t x, bool narrow, int32_t value)
+{
+  if (narrow)
+    ((int16_t *) sums)[x] = (int16_t) (((int16_t *) sums)[x] + value);
+  else
+    ((int32_t *) sums)[x] += value;
+}
 
 /* Blocks with the same motion. With no patches, they are flat at @dc. */
 typedef struct
 {
-  uint32_t *const *sums;
+  uint8_t *const *sums;
   int x, width, height;
-  const uint32_t *row_weights, *column_weights;
-  int n_patches;
+  const int16_t *row_weights, *column_weights;
+  int n_patches, n_corners; /* the most that have a weight in a patch */
   Vc2Patch patches[2];
   ptrdiff_t stride;
   int32_t dc;
@@ -136,10 +158,10 @@ typedef struct
   /* The samples half of @tap_step bytes on from those at @before. */
   void (*half_pel) (uint8_t *to, const uint8_t *before, ptrdiff_t tap_step,
       int sample_size, int depth, int count);
-  void (*add_run) (const Vc2Run *run, int sample_size);
+  void (*add_run) (const Vc2Run *run, int sample_size, bool narrow);
 
   /* @residual may be NULL. */
-  void (*compensate) (uint8_t *to, const uint32_t *sums,
+  void (*compensate) (uint8_t *to, const void *sums, bool narrow,
       const int32_t *residual, int sample_size, int depth, int count);
 } Vc2Kernels;
 

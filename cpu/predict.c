@@ -4,7 +4,9 @@
  * motion are predicted as one run. */
 #include "cpu/lane.h"
 
-#define VECTOR (VC2_VECTOR_BYTES / 4)
+#define VECTOR (VC2_VECTOR_BYTES / 2)
+/* The weights at a sample add up to 64. */
+#define MAX_NARROW_DC (INT16_MAX / 64)
 #define MIN_STRIP_BLOCKS 8
 
 typedef struct
@@ -13,6 +15,7 @@ typedef struct
   const Vc2Prediction *prediction;
   const Vc2Image *to;
   int n_strips;
+  bool narrow; /* of the sums */
 } Job;
 
 typedef struct
@@ -21,25 +24,26 @@ typedef struct
   int c;
   const Vc2Channel *to;
   Vc2BlockAxis across, down;
-  int width;       /* that all blocks cover */
-  uint32_t **rows; /* of sums, for the present row of blocks */
-  uint32_t *sums, *row_weights, *column_weights, *ramp;
-
+  size_t row_bytes;
+  uint8_t *sums;
+  uint8_t **rows; /* of sums, for the present row of blocks */
+  int16_t *row_weights, *column_weights, *ramp;
 } Strip;
 
 static void
 strip_set_up (Strip *strip, Vc2Arena *arena)
 {
-  const size_t row_bytes = sizeof (uint32_t) * strip->width;
+  const size_t width = vc2_round_up (
+      strip->to->width + 2 * strip->across.length + VECTOR, VECTOR);
 
+  strip->row_bytes = vc2_sum_size (strip->job->narrow) * width;
+  strip->sums = vc2_arena_take (arena, strip->row_bytes * strip->down.length);
   strip->rows =
       vc2_arena_take (arena, sizeof *strip->rows * strip->down.length);
-  strip->sums = vc2_arena_take (arena, row_bytes * strip->down.length);
   strip->row_weights =
-      vc2_arena_take (arena, sizeof (uint32_t) * strip->down.length);
-  strip->column_weights = vc2_arena_take (arena, row_bytes);
-  strip->ramp =
-      vc2_arena_take (arena, sizeof (uint32_t) * strip->across.length);
+      vc2_arena_take (arena, sizeof (int16_t) * strip->down.length);
+  strip->column_weights = vc2_arena_take (arena, sizeof (int16_t) * width);
+  strip->ramp = vc2_arena_take (arena, sizeof (int16_t) * strip->across.length);
 }
 
 /* Zeros follow, for the excess of the last vector. */
@@ -52,16 +56,17 @@ weigh_columns (const Strip *strip, int first, int end, int width)
     strip->column_weights[x] = 8;
   memset (strip->column_weights + width, 0, VC2_VECTOR_BYTES);
   for (int x = 0; x < overlap; x++) {
-    strip->column_weights[x] = first > 0 ? strip->ramp[x] : 8;
+    strip->column_weights[x] = (int16_t) (first > 0 ? strip->ramp[x] : 8);
     strip->column_weights[width - overlap + x] =
-        end < strip->across.count ? 8 - strip->ramp[x] : 8;
+        (int16_t) (end < strip->across.count ? 8 - strip->ramp[x] : 8);
   }
 }
 
-/* Fails if the area reaches past the reference's margin. */
+/* Fails if the area reaches past the reference's margin. Its last row is left
+ * for the excess of the last vector. */
 static bool
-find_patch (Vc2Patch *patch, const Strip *strip, const Vc2MotionBlock *block,
-    int r, Vc2Rectangle area)
+add_patch (Vc2Run *run, const Strip *strip, const Vc2MotionBlock *block, int r,
+    Vc2Rectangle area)
 {
   const Vc2Prediction *prediction = strip->job->prediction;
   const int32_t *vector = block->values + (ptrdiff_t) 2 * r;
@@ -71,19 +76,24 @@ find_patch (Vc2Patch *patch, const Strip *strip, const Vc2MotionBlock *block,
       area.y, vector[1] >> strip->to->sub_y, prediction->motion.precision);
 
   if (MIN (x.half, y.half) < -2 * VC2_REFERENCE_MARGIN ||
-      x.half / 2 + area.width + VECTOR >=
-          strip->to->width + VC2_REFERENCE_MARGIN ||
-      y.half / 2 + area.height >= strip->to->height + VC2_REFERENCE_MARGIN)
+      x.half / 2 + area.width >= strip->to->width + VC2_REFERENCE_MARGIN ||
+      y.half / 2 + area.height + 1 >= strip->to->height + VC2_REFERENCE_MARGIN)
     return false;
 
-  patch->n_corners = 0;
+  Vc2Patch *patch = &run->patches[run->n_patches++];
+  int n = 0;
   for (int down = 0; down <= (y.fraction > 0); down++) {
     for (int right = 0; right <= (x.fraction > 0); right++) {
-      patch->corners[patch->n_corners] = vc2_reference_at (
+      patch->corners[n] = vc2_reference_at (
           &prediction->references[r], strip->c, x.half + right, y.half + down);
-      patch->weights[patch->n_corners++] =
-          vc2_corner_weight (2 * down + right, x.fraction, y.fraction);
+      patch->weights[n++] = (int16_t) vc2_corner_weight (
+          2 * down + right, x.fraction, y.fraction);
     }
+  }
+  run->n_corners = MAX (run->n_corners, n);
+  for (; n < 4; n++) {
+    patch->corners[n] = patch->corners[0];
+    patch->weights[n] = 0;
   }
   return true;
 }
@@ -94,9 +104,10 @@ add_one_by_one (const Strip *strip, const Vc2MotionBlock *block,
 {
   for (int y = 0; y < area.height; y++) {
     for (int x = 0; x < area.width; x++)
-      run->sums[y][run->x + x] += run->row_weights[y] * run->column_weights[x] *
-          vc2_block_prediction (
-              strip->job->prediction, block, strip->c, area.x + x, area.y + y);
+      vc2_sum_add (run->sums[y], run->x + x, strip->job->narrow,
+          run->row_weights[y] * run->column_weights[x] *
+              vc2_block_prediction (strip->job->prediction, block, strip->c,
+                  area.x + x, area.y + y));
   }
 }
 
@@ -128,13 +139,12 @@ add_blocks (const Strip *strip, const Vc2MotionBlock *block, int first, int end,
   weigh_columns (strip, first, end, width);
   for (int r = 0; r < 2 && regular; r++) {
     if (block->references >> r & 1)
-      regular =
-          find_patch (&run.patches[run.n_patches++], strip, block, r, area);
+      regular = add_patch (&run, strip, block, r, area);
   }
 
   if (regular)
     vc2_cpu_kernels (strip->job->lane)
-        ->add_run (&run, strip->job->to->sample_size);
+        ->add_run (&run, strip->job->to->sample_size, strip->job->narrow);
   else
     add_one_by_one (strip, block, &run, area);
 }
@@ -151,8 +161,8 @@ add_block_row (const Strip *strip, int j, int top)
   for (int y = 0; y < strip->down.length; y++) {
     strip->rows[y] = strip->sums +
         (size_t) ((j * strip->down.separation + y) % strip->down.length) *
-            strip->width;
-    strip->row_weights[y] = vc2_block_weight (strip->down, j, y);
+            strip->row_bytes;
+    strip->row_weights[y] = (int16_t) vc2_block_weight (strip->down, j, y);
   }
   for (int first = 0, end = 1; first < visible; first = end++) {
     while (end < visible &&
@@ -175,11 +185,14 @@ finish_rows (const Strip *strip, int j, int top, bool wanted)
     if (wanted && y >= 0)
       vc2_cpu_kernels (strip->job->lane)
           ->compensate (vc2_channel_at (strip->to, 0, y),
-              strip->rows[y - top] + vc2_block_offset (strip->across),
+              strip->rows[y - top] +
+                  vc2_block_offset (strip->across) *
+                      vc2_sum_size (strip->job->narrow),
+              strip->job->narrow,
               residual->data ? (const int32_t *) vc2_channel_at (residual, 0, y)
                              : NULL,
               strip->job->to->sample_size, strip->to->depth, strip->to->width);
-    memset (strip->rows[y - top], 0, sizeof (uint32_t) * strip->width);
+    memset (strip->rows[y - top], 0, strip->row_bytes);
   }
 }
 
@@ -194,15 +207,14 @@ predict_strip (void *data, int index)
 
   strip.across = vc2_block_axis (&job->prediction->motion, 0, strip.to->sub_x);
   strip.down = vc2_block_axis (&job->prediction->motion, 1, strip.to->sub_y);
-  strip.width = (int) vc2_round_up (
-      strip.to->width + 2 * strip.across.length + VECTOR, VECTOR);
+
   strip_set_up (&strip, &arena);
   if (!vc2_arena_commit (&arena, job->lane))
     return;
   strip_set_up (&strip, &arena);
-  memset (strip.sums, 0, sizeof (uint32_t) * strip.width * strip.down.length);
+  memset (strip.sums, 0, strip.row_bytes * strip.down.length);
   for (int x = 0; x < strip.across.length - strip.across.separation; x++)
-    strip.ramp[x] = vc2_block_weight (strip.across, 1, x);
+    strip.ramp[x] = (int16_t) vc2_block_weight (strip.across, 1, x);
 
   /* The row before the strip's first reaches into it. */
   const int first =
@@ -220,12 +232,34 @@ predict_strip (void *data, int index)
   }
 }
 
+/* Needs 8 bits and equal weights of references, which nearly all Dirac has. */
+static bool
+sums_are_narrow (const Vc2Motion *motion, int sample_size)
+{
+  const size_t n_blocks =
+      (size_t) motion->axes[0].count * motion->axes[1].count;
+
+  if (sample_size > 1 || motion->weight_bits != 1 || motion->weights[0] != 1 ||
+      motion->weights[1] != 1)
+    return false;
+  for (size_t b = 0; b < n_blocks; b++) {
+    const Vc2MotionBlock *block = &motion->blocks[b];
+
+    for (int c = 0; !block->references && c < VC2_COMPONENTS; c++) {
+      if (block->values[c] < -MAX_NARROW_DC || block->values[c] > MAX_NARROW_DC)
+        return false;
+    }
+  }
+  return true;
+}
+
 void
 vc2_cpu_predict (
     Vc2Lane *lane, const Vc2Prediction *prediction, const Vc2Image *to)
 {
   Job job = { lane, prediction, to,
-    vc2_cpu_strips (lane, prediction->motion.axes[1].count, MIN_STRIP_BLOCKS) };
+    vc2_cpu_strips (lane, prediction->motion.axes[1].count, MIN_STRIP_BLOCKS),
+    sums_are_narrow (&prediction->motion, to->sample_size) };
 
   vc2_threads_run (
       lane->threads, VC2_COMPONENTS * job.n_strips, predict_strip, &job);

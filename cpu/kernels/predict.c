@@ -32,109 +32,145 @@ half_pel (uint8_t *to, const uint8_t *before, ptrdiff_t tap_step,
     half_pel_as (to, first_tap, tap_step, 2, depth, count);
 }
 
-/* For a product that fits in 16 bits, where multiplying is twice as fast. */
-VC2_INLINE Lanes
-small_product (Lanes a, Lanes b)
-{
-  typedef uint16_t Halves __attribute__ ((vector_size (sizeof (Lanes))));
+/* With narrow sums, Lanes hold twice as many values, of 16 bits. */
+#define LANEWISE(narrow, a, op, b) \
+  ((narrow) ? (Lanes) ((Halves) (a) op (Halves) (b)) : (a) op (b))
 
-  return (Lanes) ((Halves) a * (Halves) b);
+VC2_INLINE Lanes
+repeat (int32_t value, bool narrow)
+{
+  return narrow ? (Lanes) ((Halves){ 0 } + (int16_t) value)
+                : (Lanes){ 0 } + value;
 }
 
 VC2_INLINE Lanes
-load_samples (const uint8_t *at, int sample_size)
+load_samples (const uint8_t *at, int sample_size, bool narrow)
 {
+  if (narrow)
+    return (Lanes) LOAD_HALVES (at);
   return sample_size == 1 ? LOAD_UINT8 (at) : LOAD_INT16 (at) & UINT16_MAX;
 }
 
 VC2_INLINE Lanes
-fetch (const Vc2Patch *patch, int n_corners, ptrdiff_t at, int sample_size)
+fetch (const Vc2Patch *patch, int n_corners, ptrdiff_t at, int sample_size,
+    bool narrow)
 {
-  Lanes sum = (Lanes){ 0 } + 8;
+  Lanes sum = repeat (8, narrow);
 
-  if (n_corners == 1)
-    return load_samples (patch->corners[0] + at, sample_size);
   VC2_UNROLL
-  for (int n = 0; n < 4; n++) {
-    if (n >= 2 && n_corners == 2)
-      break;
-
-    const Lanes samples = load_samples (patch->corners[n] + at, sample_size);
-    const Lanes weight = (Lanes){ 0 } + patch->weights[n];
-    sum +=
-        sample_size == 1 ? small_product (samples, weight) : samples * weight;
+  for (int n = 0; n < n_corners; n++) {
+    const Lanes samples =
+        load_samples (patch->corners[n] + at, sample_size, narrow);
+    if (n_corners == 1)
+      return samples;
+    /* Products of 8-bit samples, and their sum, always fit in 15 bits. */
+    sum += LANEWISE (
+        sample_size == 1, samples, *, repeat (patch->weights[n], narrow));
   }
-  return sum >> 4;
+  return LANEWISE (narrow, sum, >>, repeat (4, narrow));
+}
+
+VC2_INLINE Lanes
+predict (const Vc2Run *run, int n_patches, int n_corners, ptrdiff_t at,
+    int sample_size, bool narrow)
+{
+  static const int16_t one_each[2] = { 1, 1 };
+  Lanes samples[2];
+
+  if (n_patches == 0)
+    return repeat (run->dc, narrow);
+  VC2_UNROLL
+  for (int p = 0; p < n_patches; p++)
+    samples[p] = LANEWISE (narrow,
+        fetch (&run->patches[p], n_corners, at, sample_size, narrow), -,
+        repeat (run->offset, narrow));
+  if (!narrow)
+    return VC2_BLEND (
+        run->weights, run->weight_bits, samples[0], samples[n_patches - 1]);
+  return n_patches == 1 ? samples[0]
+                        : (Lanes) VC2_BLEND (one_each, 1, (Halves) samples[0],
+                              (Halves) samples[1]);
 }
 
 VC2_INLINE void
-add_run_as (const Vc2Run *run, int n_patches, int sample_size, bool averages)
+add_run_as (const Vc2Run *run, int n_patches, int n_corners, int sample_size,
+    bool narrow)
 {
-  static const int one_each[2] = { 1, 1 };
   const Vc2Run own = *run;
 
-  for (ptrdiff_t x = 0; x < own.width; x += VC2_LANES) {
-    const Lanes column_weights = load_lanes (own.column_weights + x);
+  for (int y = 0; y < own.height; y++) {
+    const Lanes row_weight = repeat (own.row_weights[y], narrow);
+    uint8_t *sums = own.sums[y] + own.x * vc2_sum_size (narrow);
 
-    for (int y = 0; y < own.height; y++) {
-      const ptrdiff_t at = y * own.stride + x * sample_size;
-      Lanes value = (Lanes){ 0 } + own.dc;
+    for (ptrdiff_t x = 0; x < own.width; x += VC2_LANES << narrow) {
+      const Lanes column_weights = narrow ? load_lanes (own.column_weights + x)
+                                          : LOAD_INT16 (own.column_weights + x);
+      const Lanes weights = LANEWISE (true, column_weights, *, row_weight);
+      const Lanes samples = predict (&own, n_patches, n_corners,
+          y * own.stride + x * sample_size, sample_size, narrow);
+      const Lanes value = LANEWISE (narrow, samples, *, weights);
 
-      if (n_patches > 0) {
-        const Lanes first =
-            fetch (&own.patches[0], own.patches[0].n_corners, at, sample_size) -
-            own.offset;
-        const Lanes second = n_patches == 2
-            ? fetch (
-                  &own.patches[1], own.patches[1].n_corners, at, sample_size) -
-                own.offset
-            : first;
-
-        value = VC2_BLEND (averages ? one_each : own.weights,
-            averages ? 1 : own.weight_bits, first, second);
-      }
-      value *= small_product (
-          column_weights, (Lanes){ 0 } + (int32_t) own.row_weights[y]);
-      store_lanes (own.sums[y] + own.x + x,
-          load_lanes (own.sums[y] + own.x + x) + value);
+      store_lanes (sums, LANEWISE (narrow, load_lanes (sums), +, value));
+      sums += sizeof (Lanes);
     }
   }
 }
 
-static void
-add_run (const Vc2Run *run, int sample_size)
+VC2_INLINE void
+add_patches (const Vc2Run *run, int n_patches, int sample_size, bool narrow)
 {
-  const bool usual = sample_size == 1 && run->weight_bits == 1 &&
-      run->weights[0] == 1 && run->weights[1] == 1;
-
-  if (usual && run->n_patches == 1)
-    add_run_as (run, 1, 1, true);
-  else if (usual && run->n_patches == 2)
-    add_run_as (run, 2, 1, true);
+  if (run->n_corners == 1)
+    add_run_as (run, n_patches, 1, sample_size, narrow);
+  else if (run->n_corners == 2)
+    add_run_as (run, n_patches, 2, sample_size, narrow);
   else
-    add_run_as (run, run->n_patches, sample_size, false);
+    add_run_as (run, n_patches, 4, sample_size, narrow);
 }
 
 VC2_INLINE void
-compensate_as (uint8_t *restrict to, const uint32_t *sums,
+add_any_run (const Vc2Run *run, int sample_size, bool narrow)
+{
+  if (run->n_patches == 0)
+    add_run_as (run, 0, 0, sample_size, narrow);
+  else if (run->n_patches == 1)
+    add_patches (run, 1, sample_size, narrow);
+  else
+    add_patches (run, 2, sample_size, narrow);
+}
+
+static void
+add_run (const Vc2Run *run, int sample_size, bool narrow)
+{
+  if (narrow)
+    add_any_run (run, 1, true);
+  else if (sample_size == 1)
+    add_any_run (run, 1, false);
+  else
+    add_any_run (run, 2, false);
+}
+
+VC2_INLINE void
+compensate_as (uint8_t *restrict to, const void *sums, bool narrow,
     const int32_t *residual, int sample_size, int depth, int count)
 {
   for (ptrdiff_t x = 0; residual && x < count; x++)
     vc2_sample_store (to + x * sample_size, sample_size,
-        vc2_compensate (sums[x], residual[x], depth));
+        vc2_compensate (vc2_sum_at (sums, x, narrow), residual[x], depth));
   for (ptrdiff_t x = 0; !residual && x < count; x++)
-    vc2_sample_store (
-        to + x * sample_size, sample_size, vc2_compensate (sums[x], 0, depth));
+    vc2_sample_store (to + x * sample_size, sample_size,
+        vc2_compensate (vc2_sum_at (sums, x, narrow), 0, depth));
 }
 
 static void
-compensate (uint8_t *to, const uint32_t *sums, const int32_t *residual,
+compensate (uint8_t *to, const void *sums, bool narrow, const int32_t *residual,
     int sample_size, int depth, int count)
 {
-  if (sample_size == 1)
-    compensate_as (to, sums, residual, 1, depth, count);
+  if (narrow)
+    compensate_as (to, sums, true, residual, 1, depth, count);
+  else if (sample_size == 1)
+    compensate_as (to, sums, false, residual, 1, depth, count);
   else
-    compensate_as (to, sums, residual, 2, depth, count);
+    compensate_as (to, sums, false, residual, 2, depth, count);
 }
 
 void

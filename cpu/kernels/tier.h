@@ -20,6 +20,7 @@
 
 /* For loops too short to leave to the vectoriser. */
 typedef int32_t Lanes __attribute__ ((vector_size (4 * VC2_LANES)));
+typedef int16_t Halves __attribute__ ((vector_size (sizeof (Lanes))));
 
 VC2_INLINE Lanes
 load_lanes (const void *at)
@@ -41,17 +42,24 @@ store_lanes (void *at, Lanes lanes)
   ((Lanes) _mm512_cvtepu8_epi32 (_mm_loadu_si128 ((const void *) (at))))
 #define LOAD_INT16(at) \
   ((Lanes) _mm512_cvtepi16_epi32 (_mm256_loadu_si256 ((const void *) (at))))
+#define LOAD_HALVES(at) \
+  ((Halves) _mm512_cvtepu8_epi16 (_mm256_loadu_si256 ((const void *) (at))))
 #elif VC2_LANES == 8
 #define LOAD_UINT8(at) \
   ((Lanes) _mm256_cvtepu8_epi32 (_mm_loadl_epi64 ((const void *) (at))))
 #define LOAD_INT16(at) \
   ((Lanes) _mm256_cvtepi16_epi32 (_mm_loadu_si128 ((const void *) (at))))
+#define LOAD_HALVES(at) \
+  ((Halves) _mm256_cvtepu8_epi16 (_mm_loadu_si128 ((const void *) (at))))
 #else
 #define LOAD_AS(type, at) \
   ((Lanes){ ((const type *) (at))[0], ((const type *) (at))[1], \
       ((const type *) (at))[2], ((const type *) (at))[3] })
 #define LOAD_UINT8(at) LOAD_AS (uint8_t, at)
 #define LOAD_INT16(at) LOAD_AS (int16_t, at)
+#define LOAD_HALVES(at) \
+  ((Halves){ (at)[0], (at)[1], (at)[2], (at)[3], (at)[4], (at)[5], (at)[6], \
+      (at)[7] })
 #endif
 
 /* The iterations of the next loop are independent. */

@@ -10,6 +10,8 @@ static const DiracTools toolsets[] = {
   { .max_vector = 3, .max_separation = 4 },
   { .max_vector = 40, .max_separation = 24 },
   { .max_vector = 8, .max_separation = 100 },
+  { .max_vector = VC2_REFERENCE_MARGIN + 4, .extra_dc_bits = 2 },
+  { .max_vector = 8, .extra_dc_bits = 3 },
   { .max_vector = 5000, .max_separation = 12 },
   { .max_vector = 8, .max_separation = 16, .weighted = true },
   { .max_vector = 20, .global = true },

@@ -175,7 +175,8 @@ choose_unit (Writer *self, Unit unit, const StreamFormat *format)
   for (int v = 0; v < DIRAC_BLOCK_VALUES; v++) {
     const int limit = v < DIRAC_DC (0)
         ? self->tools->max_vector << self->motion.precision
-        : 1 << (stream_format_bits (format, v - DIRAC_DC (0)) - 1);
+        : 1 << (stream_format_bits (format, v - DIRAC_DC (0)) - 1 +
+              self->tools->extra_dc_bits);
 
     block.values[v] = random_between (self->rand, -limit, limit - 1);
   }

@@ -8,6 +8,7 @@ typedef struct
 {
   int max_separation; /* of blocks; 0 is the presets */
   int max_vector;     /* in whole samples */
+  int extra_dc_bits;  /* beyond the range of a sample */
   bool weighted, global;
 } DiracTools;
 
