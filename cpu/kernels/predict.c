@@ -63,7 +63,7 @@ fetch (const Vc2Patch *patch, int n_corners, ptrdiff_t at, int sample_size,
         load_samples (patch->corners[n] + at, sample_size, narrow);
     if (n_corners == 1)
       return samples;
-    /* Products of 8-bit samples, and their sum, always fit in 15 bits. */
+    /* Products of 8-bit samples and their sum fit in 15 bits: none carries. */
     sum += LANEWISE (
         sample_size == 1, samples, *, repeat (patch->weights[n], narrow));
   }
@@ -105,6 +105,7 @@ add_run_as (const Vc2Run *run, int n_patches, int n_corners, int sample_size,
     for (ptrdiff_t x = 0; x < own.width; x += VC2_LANES << narrow) {
       const Lanes column_weights = narrow ? load_lanes (own.column_weights + x)
                                           : LOAD_INT16 (own.column_weights + x);
+      /* At most 64, so the faster 16-bit product serves wide sums too. */
       const Lanes weights = LANEWISE (true, column_weights, *, row_weight);
       const Lanes samples = predict (&own, n_patches, n_corners,
           y * own.stride + x * sample_size, sample_size, narrow);

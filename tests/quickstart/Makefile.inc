@@ -7,4 +7,5 @@ tests_quickstart_demo_LDADD = $(GST_TEST_LIBS)
 tests_quickstart_demo_SOURCES = tests/quickstart/demo.c $(sanitizer_sources)
 
 installcheck-local: tests/quickstart/demo$(EXEEXT)
+	$(register_other_plugins)
 	$(test_environment) GST_PLUGIN_PATH='$(plugindir)' tests/quickstart/demo .
