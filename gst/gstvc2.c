@@ -39,6 +39,13 @@ gst_vc2_post_warning (gpointer element, GError *error)
 }
 
 gboolean
+gst_vc2_stream_goes_on (GstFlowReturn flow)
+{
+  return flow == GST_FLOW_OK || flow == GST_FLOW_NOT_LINKED ||
+      flow == GST_FLOW_EOS;
+}
+
+gboolean
 gst_vc2_upstream_is_live (GstPad *sinkpad)
 {
   g_autoptr (GstQuery) query = gst_query_new_latency ();
@@ -98,6 +105,25 @@ gst_vc2_discard_levels_spec (void)
       "Leave out the N finest levels, for a picture 2^N times smaller", 0,
       VC2_MAX_DISCARD_LEVELS, 0,
       GST_VC2_PARAM_PLAYING | GST_PARAM_CONTROLLABLE);
+}
+
+void
+gst_vc2_transform_set_property (Vc2Transform *transform, const GValue *value)
+{
+  if (G_VALUE_HOLDS_ENUM (value))
+    transform->wavelet = transform->horizontal_wavelet =
+        g_value_get_enum (value);
+  else
+    transform->depth = (gint) g_value_get_uint (value);
+}
+
+void
+gst_vc2_transform_get_property (const Vc2Transform *transform, GValue *value)
+{
+  if (G_VALUE_HOLDS_ENUM (value))
+    g_value_set_enum (value, transform->wavelet);
+  else
+    g_value_set_uint (value, transform->depth);
 }
 
 GType

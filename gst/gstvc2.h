@@ -4,6 +4,7 @@
 #include <gst/gst.h>
 
 #include "codec/error.h"
+#include "codec/layout.h"
 
 G_BEGIN_DECLS
 
@@ -30,6 +31,9 @@ GST_TYPE_FIND_REGISTER_DECLARE (vc2);
 GstFlowReturn gst_vc2_post_error (gpointer element, GError *error);
 void gst_vc2_post_warning (gpointer element, GError *error);
 
+/* Whether upstream may send more after @flow, with no flush. */
+gboolean gst_vc2_stream_goes_on (GstFlowReturn flow);
+
 /* Whether the source that feeds @sinkpad is live. */
 gboolean gst_vc2_upstream_is_live (GstPad *sinkpad);
 
@@ -44,6 +48,12 @@ void gst_vc2_sync_values (
 GParamSpec *gst_vc2_wavelet_spec (void);
 GParamSpec *gst_vc2_depth_spec (void);
 GParamSpec *gst_vc2_discard_levels_spec (void);
+
+/* For the wavelet and the depth, which differ in the type of @value. */
+void gst_vc2_transform_set_property (
+    Vc2Transform *transform, const GValue *value);
+void gst_vc2_transform_get_property (
+    const Vc2Transform *transform, GValue *value);
 
 /* Registers an enum type on first use. @type is where it is kept. */
 GType gst_vc2_enum_type (

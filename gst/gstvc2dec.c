@@ -89,8 +89,10 @@ close_job (Job *job)
 }
 
 static GstFlowReturn
-output_job (GstVc2Dec *self, Job *job, GstFlowReturn flow)
+finish_job (GstElement *element, gpointer data, GstFlowReturn flow)
 {
+  GstVc2Dec *self = GST_VC2_DEC (element);
+  Job *job = data;
   const Vc2Picture *picture = &job->input.frame.pictures[0];
   const GstVc2Decoded decoded = { job->frame, picture->number,
     job->input.frame.n_pictures, vc2_unit_references (picture->code) == 0 };
@@ -106,21 +108,10 @@ output_job (GstVc2Dec *self, Job *job, GstFlowReturn flow)
   return gst_vc2_reorder_push (&self->reorder, decoded, flow);
 }
 
-/* Finishes jobs until at most @keep are in flight. Their frames are put out
- * for as long as @flow is good. */
 static GstFlowReturn
 collect (GstVc2Dec *self, gint keep, GstFlowReturn flow)
 {
-  GError *error = NULL;
-
-  for (Job *job;
-       (job = vc2_engine_collect (self->device.engine, keep, &error));) {
-    if (error && flow == GST_FLOW_OK)
-      flow = gst_vc2_post_error (self, g_steal_pointer (&error));
-    g_clear_error (&error);
-    flow = output_job (self, job, flow);
-  }
-  return flow;
+  return gst_vc2_device_collect (&self->device, finish_job, keep, flow);
 }
 
 static GstFlowReturn
@@ -298,7 +289,7 @@ handle_frame (GstVideoDecoder *decoder, GstVideoCodecFrame *frame)
     flow = count_loss (self);
   if (ready && gst_video_decoder_get_max_decode_time (decoder, frame) < 0 &&
       is_dispensable (&job->input.frame))
-    return output_job (self, job, collect (self, 0, GST_FLOW_OK));
+    return finish_job (GST_ELEMENT (self), job, collect (self, 0, GST_FLOW_OK));
   if (!ready || (flow = allocate (self, job)) != GST_FLOW_OK ||
       !book_references (self, job, &flow)) {
     gst_video_decoder_release_frame (decoder, close_job (job));

@@ -202,3 +202,19 @@ gst_vc2_device_submit (GstVc2Device *device, Vc2JobFunc run, gpointer job)
   vc2_engine_submit (device->engine, run, job, keep == 0);
   return keep;
 }
+
+GstFlowReturn
+gst_vc2_device_collect (GstVc2Device *device, GstVc2FinishFunc finish,
+    gint keep, GstFlowReturn flow)
+{
+  GError *error = NULL;
+
+  for (gpointer job;
+       (job = vc2_engine_collect (device->engine, keep, &error));) {
+    if (error && gst_vc2_stream_goes_on (flow))
+      flow = gst_vc2_post_error (device->element, g_steal_pointer (&error));
+    g_clear_error (&error);
+    flow = finish (device->element, job, flow);
+  }
+  return flow;
+}

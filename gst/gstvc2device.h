@@ -71,4 +71,13 @@ void gst_vc2_device_choose_delay (
 /* Starts @job, and returns how many jobs to leave in flight. */
 gint gst_vc2_device_submit (GstVc2Device *device, Vc2JobFunc run, gpointer job);
 
+/* Frees @job, and puts out its frame if @flow allows. Returns the new flow. */
+typedef GstFlowReturn (*GstVc2FinishFunc) (
+    GstElement *element, gpointer job, GstFlowReturn flow);
+
+/* Finishes jobs until at most @keep are in flight. A job that failed ends the
+ * stream with an error. */
+GstFlowReturn gst_vc2_device_collect (GstVc2Device *device,
+    GstVc2FinishFunc finish, gint keep, GstFlowReturn flow);
+
 G_END_DECLS

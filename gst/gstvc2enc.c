@@ -61,47 +61,29 @@ run (Vc2Lane *lane, gpointer data)
       gst_vc2_encoded_frame_reserve, &job->output);
 }
 
-/* Upstream may go on after these with no flush, and the base class keeps each
- * frame until it is finished. */
-static gboolean
-goes_on (GstFlowReturn flow)
-{
-  return flow == GST_FLOW_OK || flow == GST_FLOW_NOT_LINKED ||
-      flow == GST_FLOW_EOS;
-}
-
-/* Frees @job, and puts out its frame if the stream goes on after @flow. */
+/* The base class keeps each frame until it is finished or flushed. */
 static GstFlowReturn
-finish_job (GstVc2Enc *self, Job *job, GstFlowReturn flow)
+finish_job (GstElement *element, gpointer data, GstFlowReturn flow)
 {
+  Job *job = data;
   GstVideoCodecFrame *frame = job->frame;
 
   gst_vc2_frame_unmap (&job->input);
   frame->output_buffer = gst_vc2_encoded_frame_close (&job->output);
   g_free (job);
-  if (!goes_on (flow)) {
+  if (!gst_vc2_stream_goes_on (flow)) {
     gst_video_codec_frame_unref (frame);
     return flow;
   }
   frame->dts = frame->pts;
   GST_VIDEO_CODEC_FRAME_SET_SYNC_POINT (frame);
-  return gst_video_encoder_finish_frame (GST_VIDEO_ENCODER (self), frame);
+  return gst_video_encoder_finish_frame (GST_VIDEO_ENCODER (element), frame);
 }
 
-/* Finishes jobs until at most @keep are in flight. */
 static GstFlowReturn
 collect (GstVc2Enc *self, gint keep, GstFlowReturn flow)
 {
-  GError *error = NULL;
-
-  for (Job *job;
-       (job = vc2_engine_collect (self->device.engine, keep, &error));) {
-    if (error && goes_on (flow))
-      flow = gst_vc2_post_error (self, g_steal_pointer (&error));
-    g_clear_error (&error);
-    flow = finish_job (self, job, flow);
-  }
-  return flow;
+  return gst_vc2_device_collect (&self->device, finish_job, keep, flow);
 }
 
 static GstFlowReturn
@@ -170,8 +152,8 @@ handle_frame (GstVideoEncoder *encoder, GstVideoCodecFrame *frame)
   const GstFlowReturn flow = plan (self, job, &error)
       ? set_output (self, &job->output.plan.sequence)
       : gst_vc2_post_error (self, error);
-  if (!goes_on (flow))
-    return finish_job (self, job, flow);
+  if (!gst_vc2_stream_goes_on (flow))
+    return finish_job (GST_ELEMENT (self), job, flow);
 
   const gint keep = gst_vc2_device_submit (&self->device, run, job);
   return collect (self, keep, flow);
@@ -306,11 +288,8 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
   }
 
   GST_OBJECT_LOCK (self);
-  if (id == PROP_WAVELET)
-    self->transform.wavelet = self->transform.horizontal_wavelet =
-        g_value_get_enum (value);
-  else if (id == PROP_DEPTH)
-    self->transform.depth = (gint) g_value_get_uint (value);
+  if (id == PROP_WAVELET || id == PROP_DEPTH)
+    gst_vc2_transform_set_property (&self->transform, value);
   else
     self->field_coding = g_value_get_enum (value);
   GST_OBJECT_UNLOCK (self);
@@ -327,10 +306,8 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
   }
 
   GST_OBJECT_LOCK (self);
-  if (id == PROP_WAVELET)
-    g_value_set_enum (value, self->transform.wavelet);
-  else if (id == PROP_DEPTH)
-    g_value_set_uint (value, self->transform.depth);
+  if (id == PROP_WAVELET || id == PROP_DEPTH)
+    gst_vc2_transform_get_property (&self->transform, value);
   else
     g_value_set_enum (value, self->field_coding);
   GST_OBJECT_UNLOCK (self);

@@ -7,25 +7,19 @@ G_DEFINE_ABSTRACT_TYPE (GstVc2Stage, gst_vc2_stage, GST_TYPE_ELEMENT)
 
 #define CLASS_OF(stage) (GST_VC2_STAGE_CLASS (G_OBJECT_GET_CLASS (stage)))
 
-/* Finishes jobs until at most @keep are in flight. Their output is pushed for
- * as long as @flow is good. */
+static GstFlowReturn
+finish_job (GstElement *element, gpointer job, GstFlowReturn flow)
+{
+  GstVc2Stage *self = GST_VC2_STAGE (element);
+  GstBuffer *output = CLASS_OF (self)->finish (self, job, flow == GST_FLOW_OK);
+
+  return output ? gst_pad_push (self->srcpad, output) : flow;
+}
+
 static GstFlowReturn
 collect (GstVc2Stage *self, gint keep, GstFlowReturn flow)
 {
-  GError *error = NULL;
-
-  for (gpointer job;
-       (job = vc2_engine_collect (self->device.engine, keep, &error));) {
-    GstBuffer *output =
-        CLASS_OF (self)->finish (self, job, !error && flow == GST_FLOW_OK);
-
-    if (error && flow == GST_FLOW_OK)
-      flow = gst_vc2_post_error (self, g_steal_pointer (&error));
-    else if (output)
-      flow = gst_pad_push (self->srcpad, output);
-    g_clear_error (&error);
-  }
-  return flow;
+  return gst_vc2_device_collect (&self->device, finish_job, keep, flow);
 }
 
 static GstFlowReturn

@@ -177,11 +177,8 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
   GstVc2Wavelet *self = GST_VC2_WAVELET (object);
 
   GST_OBJECT_LOCK (self);
-  if (id == PROP_WAVELET)
-    self->transform.wavelet = self->transform.horizontal_wavelet =
-        g_value_get_enum (value);
-  else if (id == PROP_DEPTH)
-    self->transform.depth = (gint) g_value_get_uint (value);
+  if (id == PROP_WAVELET || id == PROP_DEPTH)
+    gst_vc2_transform_set_property (&self->transform, value);
   else
     self->parent.settings.discard_levels = g_value_get_uint (value);
   GST_OBJECT_UNLOCK (self);
@@ -193,10 +190,8 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
   GstVc2Wavelet *self = GST_VC2_WAVELET (object);
 
   GST_OBJECT_LOCK (self);
-  if (id == PROP_WAVELET)
-    g_value_set_enum (value, self->transform.wavelet);
-  else if (id == PROP_DEPTH)
-    g_value_set_uint (value, self->transform.depth);
+  if (id == PROP_WAVELET || id == PROP_DEPTH)
+    gst_vc2_transform_get_property (&self->transform, value);
   else
     g_value_set_uint (value, self->parent.settings.discard_levels);
   GST_OBJECT_UNLOCK (self);
