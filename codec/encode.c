@@ -10,8 +10,18 @@ typedef struct
   Vc2Lane *lane;
   const Vc2Coefficients *coefficients;
   const Vc2Slicing *slicing;
+  int toll;
   Vc2Trials trials;
 } Search;
+
+/* It is a shade low, so that a value halfway between two levels takes the
+ * smaller, whose code is shorter. */
+static float
+multiplier_for (int index)
+{
+  return index ? (float) ((4 - 0x1p-20) / vc2_quantiser (index, true).factor)
+               : 1;
+}
 
 static const Vc2TrialSize *
 try_indices (Search *search, int first, int count)
@@ -21,15 +31,14 @@ try_indices (Search *search, int first, int count)
   trials->first = first;
   trials->count = count;
   for (int t = 0; t < count; t++) {
+    /* Index 0 stays lossless. */
+    trials->tolls[t] = first + t > 0 ? search->toll : 0;
     for (int band = 0; band < search->coefficients->layout.n_bands; band++) {
-      const double factor = vc2_quantiser (
-          vc2_band_quantiser ((int) vc2_harmless_byte (first + t),
-              search->slicing->matrix[band]),
-          true)
-                                .factor;
+      const int index = vc2_band_quantiser (
+          (int) vc2_harmless_byte (first + t), search->slicing->matrix[band]);
 
       trials->multipliers[t][band] =
-          first + t < VC2_COARSEST ? (float) (4 / factor) : 0;
+          first + t < VC2_COARSEST ? multiplier_for (index) : 0;
     }
   }
   VC2_STAGE (
@@ -99,7 +108,8 @@ pack_picture (Vc2Lane *lane, Vc2EncodePlan *plan, int p,
   const Vc2Coefficients coefficients =
       vc2_lane_begin_read_coefficients (lane, picture);
   Vc2Slicing *slicing = &plan->slicings[p];
-  Search search = { lane, &coefficients, slicing, { 0 } };
+  Search search = { lane, &coefficients, slicing, budget ? VC2_GROUP_TOLL : 0,
+    { 0 } };
   const Vc2Choice choice = budget
       ? search_index (&search, budget, plan->quantiser)
       : (Vc2Choice){ .size = *try_indices (&search, plan->quantiser, 1) };

@@ -40,6 +40,8 @@ vc2_log2 (uint32_t value)
 {
 #ifdef __CUDA_ARCH__
   return 31 - __clz ((int) value);
+#elif defined(__AVX512CD__)
+  return 31 - __builtin_clz (value);
 #else
   /* A float's exponent, which vectorises. With the second bit clear, rounding
    * cannot carry into it. */

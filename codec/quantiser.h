@@ -37,7 +37,9 @@ vc2_with_sign_of (uint32_t magnitude, int32_t value)
 VC2_INLINE uint32_t
 vc2_magnitude (int32_t value)
 {
-  return value < 0 ? 0U - (uint32_t) value : (uint32_t) value;
+  const int32_t negated = (int32_t) (0U - (uint32_t) value);
+
+  return (uint32_t) MAX (value, negated);
 }
 
 VC2_INLINE int32_t

@@ -2,6 +2,7 @@
  *
  * A picture gets the finest quantiser index at which it fits its budget. What
  * is left goes to slices all over the picture, which get the next finer one.
+ * Each block ends where its values stop being worth their bits.
  * Sizes never grow with the index, so the outcome does not depend on how the
  * index is searched for. */
 #pragma once
@@ -18,12 +19,22 @@ G_BEGIN_DECLS
 #define VC2_SLICE_HEADER_BYTES 4
 #define VC2_SLICE_CLASSES 256
 
+/* Even a zero takes a bit, so a block is weighed in groups of values. A group
+ * is worth the number that are not zero, less a toll that the first group does
+ * not pay. This is about where its bits save as much error as they would
+ * elsewhere. A strong value outweighs the tolls, so that specks survive. */
+#define VC2_GROUP 32
+#define VC2_GROUP_TOLL 5
+#define VC2_STRONG_VALUE 2
+#define VC2_STRONG_WORTH 60000
+
 /* Consecutive indices, tried on the whole picture. One that is no harmless
  * byte stands for the next. */
 typedef struct
 {
   int first, count;
   float multipliers[VC2_MAX_TRIALS][VC2_MAX_BANDS];
+  int tolls[VC2_MAX_TRIALS]; /* with 0, only zeros are left out */
 } Vc2Trials;
 
 /* The trial of a slice whose header has @index. */
@@ -47,8 +58,8 @@ typedef struct
   uint32_t spare_bytes;
 } Vc2Choice;
 
-/* The multiplier is 4 / factor. One rounded product is the same on every back
- * end, and only at 1 would it matter that a float has 24 bits. */
+/* The multiplier is about 4 / factor. One rounded product is the same on every
+ * back end, and only at 1 would it matter that a float has 24 bits. */
 VC2_INLINE uint32_t
 vc2_quantise (uint32_t magnitude, float multiplier)
 {
@@ -58,19 +69,73 @@ vc2_quantise (uint32_t magnitude, float multiplier)
   return scaled + ((magnitude - scaled) & -(uint32_t) (multiplier == 1));
 }
 
-/* How much longer than that of a zero the code of @magnitude is. */
+/* A group's extra bits fit in this many, and its worth in the rest of 32. */
+#define VC2_EXTRA_BITS_WIDTH 11
+
+/* A value's worth, above how much longer its code is than that of a zero. */
 VC2_INLINE uint32_t
-vc2_extra_bits (uint32_t magnitude)
+vc2_weigh (uint32_t magnitude)
 {
-  return 2 * vc2_log2 (magnitude + 1) + MIN (magnitude, 1U);
+  const uint32_t one = 1U << VC2_EXTRA_BITS_WIDTH;
+
+  return 2 * vc2_log2 (magnitude + 1) +
+      ((one + 1) & -(uint32_t) (magnitude > 0)) +
+      (VC2_STRONG_WORTH * one & -(uint32_t) (magnitude >= VC2_STRONG_VALUE));
 }
 
-/* Trailing zeros are left out, but for a byte of them, without which FFmpeg
- * misreads the block. @used counts the values before them. */
-VC2_INLINE uint32_t
-vc2_block_bytes (uint64_t extra_bits, uint32_t used)
+typedef struct
 {
-  return (uint32_t) ((extra_bits + used + 7) / 8 + 1);
+  uint64_t extra_bits;
+  int64_t worth;
+} Vc2Weight;
+
+/* A stretch of a block, and the start of it that is worth most. */
+typedef struct
+{
+  Vc2Weight all, kept;
+  uint32_t end; /* of what is kept, from the start of the block */
+} Vc2Tally;
+
+/* A block before its first group. */
+VC2_INLINE Vc2Tally
+vc2_tally_start (int toll)
+{
+  const Vc2Tally tally = { { 0, toll }, { 0, 0 }, 0 };
+
+  return tally;
+}
+
+VC2_INLINE void
+vc2_tally_append (Vc2Tally *tally, Vc2Tally next)
+{
+  const bool better = tally->all.worth + next.kept.worth > tally->kept.worth;
+
+  if (better) {
+    tally->kept.extra_bits = tally->all.extra_bits + next.kept.extra_bits;
+    tally->kept.worth = tally->all.worth + next.kept.worth;
+    tally->end = next.end;
+  }
+  tally->all.extra_bits += next.all.extra_bits;
+  tally->all.worth += next.all.worth;
+}
+
+/* @weights is the sum of vc2_weigh () over a group that reaches to @end. */
+VC2_INLINE void
+vc2_tally_group (Vc2Tally *tally, uint32_t weights, int toll, uint32_t end)
+{
+  const Vc2Weight weight = { weights % (1U << VC2_EXTRA_BITS_WIDTH),
+    (int64_t) (weights >> VC2_EXTRA_BITS_WIDTH) - toll };
+  const Vc2Tally group = { weight, weight, end };
+
+  vc2_tally_append (tally, group);
+}
+
+/* The values after the first @kept become zeros, which are left out but for a
+ * byte of them, without which FFmpeg misreads the block. */
+VC2_INLINE uint32_t
+vc2_block_bytes (uint64_t extra_bits, uint32_t kept)
+{
+  return (uint32_t) ((extra_bits + kept + 7) / 8 + 1);
 }
 
 /* A power of two, so that a larger one never makes a block shorter. */

@@ -96,6 +96,7 @@ vc2_cpu_best_tier (void)
   if (!__builtin_cpu_supports ("avx2") || !__builtin_cpu_supports ("bmi2"))
     return VC2_TIER_PORTABLE;
   if (!__builtin_cpu_supports ("avx512bw") ||
+      !__builtin_cpu_supports ("avx512cd") ||
       !__builtin_cpu_supports ("avx512dq") ||
       !__builtin_cpu_supports ("avx512vl"))
     return VC2_TIER_AVX2;

@@ -127,13 +127,13 @@ typedef struct
   void (*quantise) (
       int32_t *to, const int32_t *from, const float *multipliers, int count);
 
-  /* The bytes that coefficients will take, once quantised. */
-  uint32_t (*measure) (
-      const int32_t *values, const float *multipliers, int count);
+  /* Weighs coefficients as they will be once quantised. It reads whole groups,
+   * so @multipliers must go on with zeros. */
+  Vc2Tally (*measure) (
+      const int32_t *values, const float *multipliers, int count, int toll);
 
-  /* Codes values, four at a time, and returns the bytes written. It may stop
-   * once there are @enough. */
-  size_t (*code) (uint8_t *to, const int32_t *values, int count, size_t enough);
+  /* Codes values, four at a time, and returns the bytes written. */
+  size_t (*code) (uint8_t *to, const int32_t *values, int count);
 
   /* Rows @top to @bottom of a plane or a channel. */
   void (*shuffle) (

@@ -12,6 +12,7 @@ typedef struct
   const Vc2Trials *trials;
   int n_slices, n_strips;
   Vc2Lengths *lengths; /* of each slice in each trial */
+  Vc2Lengths *kept;    /* likewise, but in values */
   uint32_t *offsets;
   uint8_t *to; /* when packing */
 } Job;
@@ -31,8 +32,9 @@ static void
 worker_set_up (Worker *worker, const Job *job, int component, Vc2Arena *arena)
 {
   const Vc2Layout *layout = &job->from->layout;
-  const size_t most = vc2_slice_max_coefficients (
-      job->slicing, layout->bands[component], layout->n_bands);
+  const size_t most = vc2_slice_max_coefficients (job->slicing,
+                          layout->bands[component], layout->n_bands) +
+      VC2_GROUP;
 
   *worker = (Worker){ .slice = { job->from->data, layout->bands[component],
                           layout->transform, { { 0 } } },
@@ -42,8 +44,7 @@ worker_set_up (Worker *worker, const Job *job, int component, Vc2Arena *arena)
   worker->values = vc2_arena_take (arena, sizeof (int32_t) * most);
   worker->quantised =
       vc2_arena_take (arena, job->to ? sizeof (int32_t) * most : 0);
-  worker->codes =
-      vc2_arena_take (arena, job->to ? MAX_CODE_BYTES * (most + 4) : 0);
+  worker->codes = vc2_arena_take (arena, job->to ? MAX_CODE_BYTES * most : 0);
 }
 
 static void
@@ -63,6 +64,7 @@ lay_out_multipliers (const Worker *worker, const Job *job, int trial)
         next[i] = multiplier;
     }
   }
+  memset (next, 0, sizeof (float) * VC2_GROUP);
 }
 
 /* Gathers a block's coefficients, each with its multiplier for every trial. */
@@ -96,24 +98,36 @@ collect_block (
 }
 
 static void
-pack_block (
-    const Worker *worker, const Job *job, int slice, int component, int count)
+measure_block (const Worker *worker, const Job *job, int slice, int count)
 {
+  for (int t = 0; t < job->trials->count; t++) {
+    const size_t at = (size_t) t * job->n_slices + slice;
+    const Vc2Tally tally = vc2_cpu_kernels (job->lane)->measure (
+        worker->values, worker->multipliers[t], count, job->trials->tolls[t]);
+
+    job->lengths[at].of[worker->component] =
+        vc2_block_bytes (tally.kept.extra_bits, tally.end);
+    job->kept[at].of[worker->component] = tally.end;
+  }
+}
+
+static void
+pack_block (const Worker *worker, const Job *job, int slice)
+{
+  const int component = worker->component;
   const Vc2Kernels *kernels = vc2_cpu_kernels (job->lane);
   const Vc2Block block = vc2_slice_block (
       job->slicing, job->to, job->offsets[slice], slice, component);
   const int trial = vc2_trial_of (job->trials, block.quantiser);
   const size_t size = (block.end - block.begin) / 8;
+  const int count =
+      (int) job->kept[(size_t) trial * job->n_slices + slice].of[component];
 
-  /* Each value takes a bit at least, so any after these are zeros. */
-  count = (int) MIN ((size_t) count, 8 * size);
   kernels->quantise (
       worker->quantised, worker->values, worker->multipliers[trial], count);
   memset (worker->quantised + count, 0, 3 * sizeof (int32_t));
 
-  const size_t written =
-      kernels->code (worker->codes, worker->quantised, count, size);
-  const size_t coded = MIN (written, size);
+  const size_t coded = kernels->code (worker->codes, worker->quantised, count);
   memcpy (job->to + block.begin / 8, worker->codes, coded);
   memset (job->to + block.begin / 8 + coded, 0xff, size - coded);
 }
@@ -140,11 +154,9 @@ work_on_strip (void *data, int index)
         slice / job->slicing->columns, slice > first && column > 0);
 
     if (job->to)
-      pack_block (&worker, job, slice, component, count);
-    for (int t = 0; !job->to && t < job->trials->count; t++)
-      job->lengths[(size_t) t * job->n_slices + slice].of[component] =
-          vc2_cpu_kernels (job->lane)->measure (
-              worker.values, worker.multipliers[t], count);
+      pack_block (&worker, job, slice);
+    else
+      measure_block (&worker, job, slice, count);
   }
 }
 
@@ -153,6 +165,9 @@ job_new (Vc2Lane *lane, const Vc2Coefficients *from, const Vc2Slicing *slicing,
     const Vc2Trials *trials)
 {
   const size_t n_slices = vc2_slice_count (slicing);
+  const size_t n_lengths = n_slices * trials->count;
+  Vc2Lengths *lengths = vc2_lane_scratch (
+      lane, VC2_SCRATCH_TOTALS, 2 * sizeof (Vc2Lengths) * n_lengths);
 
   return (Job){ .lane = lane,
     .from = from,
@@ -160,8 +175,8 @@ job_new (Vc2Lane *lane, const Vc2Coefficients *from, const Vc2Slicing *slicing,
     .trials = trials,
     .n_slices = (int) n_slices,
     .n_strips = vc2_cpu_strips (lane, (int) n_slices, 64),
-    .lengths = vc2_lane_scratch (lane, VC2_SCRATCH_TOTALS,
-        sizeof (Vc2Lengths) * n_slices * trials->count),
+    .lengths = lengths,
+    .kept = lengths ? lengths + n_lengths : NULL,
     .offsets = vc2_lane_scratch (
         lane, VC2_SCRATCH_SLICES, sizeof (uint32_t) * n_slices) };
 }

@@ -10,14 +10,27 @@ __launch_bounds__ (SEGMENT_THREADS)
 {
   const Segment segment = find_segment (job.grid);
   float multipliers[Trials] = {};
-  uint32_t extra_bits[Trials] = {};
-  uint32_t used[Trials] = {};
-  uint32_t seen = 0;
+  Vc2Tally tallies[Trials] = {};
+  /* Of the group so far, and of its last value that is not zero. */
+  uint32_t weights[Trials] = {};
+  uint32_t ends[Trials] = {};
+  uint32_t seen = segment.number * SEGMENT;
 
   await_previous_kernel ();
   if (segment.slice >= vc2_slice_count (&job.grid.slicing))
     return;
 
+  VC2_UNROLL
+  for (int t = 0; t < Trials; t++)
+    tallies[t] = vc2_tally_start (segment.number ? 0 : job.trials.tolls[t]);
+
+  auto end_group = [&] () {
+    VC2_UNROLL
+    for (int t = 0; t < Trials; t++) {
+      vc2_tally_group (&tallies[t], weights[t], job.trials.tolls[t], ends[t]);
+      weights[t] = 0;
+    }
+  };
   auto enter = [&] (int b) {
     VC2_UNROLL
     for (int t = 0; t < Trials; t++)
@@ -35,34 +48,38 @@ __launch_bounds__ (SEGMENT_THREADS)
             const uint32_t magnitude =
                 vc2_quantise (vc2_magnitude (run.at[i]), multipliers[t]);
 
-            extra_bits[t] += vc2_extra_bits (magnitude);
-            used[t] = magnitude ? seen : used[t];
+            weights[t] += vc2_weigh (magnitude);
+            ends[t] = magnitude ? seen : ends[t];
           }
+          if (seen % VC2_GROUP == 0)
+            end_group ();
         }
       });
+  if (seen % VC2_GROUP)
+    end_group ();
 
   VC2_UNROLL
   for (int t = 0; t < Trials; t++) {
     if (t < job.trials.count)
       job.segments[t * segment_count (job.grid) +
-          segment_index (job.grid, segment)] = { extra_bits[t], used[t] };
+          segment_index (job.grid, segment)] = tallies[t];
   }
 }
 
 __device__ __forceinline__ uint32_t
-tally_block (SegmentSize *segments, int n_segments)
+tally_block (Vc2Tally *segments, int n_segments)
 {
-  uint64_t extra_bits = 0;
-  uint32_t used = 0;
+  Vc2Tally block = {};
 
   for (int number = 0; number < n_segments; number++) {
-    const SegmentSize size = segments[number];
+    const Vc2Tally segment = segments[number];
 
-    segments[number].extra_bits = extra_bits;
-    extra_bits += size.extra_bits;
-    used = size.used ? number * SEGMENT + size.used : used;
+    segments[number].all = block.all;
+    vc2_tally_append (&block, segment);
   }
-  return vc2_block_bytes (extra_bits, used);
+  for (int number = 0; number < n_segments; number++)
+    segments[number].end = block.end;
+  return vc2_block_bytes (block.kept.extra_bits, block.end);
 }
 
 __global__ void

@@ -142,14 +142,14 @@ __launch_bounds__ (SEGMENT_THREADS)
   const Vc2Block block = vc2_slice_block (&grid.slicing, job.to,
       job.offsets[segment.slice], segment.slice, segment.block);
   const int trial = vc2_trial_of (&job.measured.trials, block.quantiser);
-  const SegmentSize size = job.measured.segments[trial * segment_count (grid) +
+  const Vc2Tally &tally = job.measured.segments[trial * segment_count (grid) +
       segment_index (grid, segment)];
   const uint64_t begin =
-      block.begin + (uint64_t) segment.number * SEGMENT + size.extra_bits;
+      block.begin + (uint64_t) segment.number * SEGMENT + tally.all.extra_bits;
   BitWriter writer = { (uint32_t *) job.to + begin / 32, 0,
     (int) (begin % 32) };
   float multiplier = 0;
-  int left = (int) size.used;
+  int left = (int) tally.end - segment.number * SEGMENT;
 
   auto enter = [&] (int b) {
     multiplier = job.measured.trials.multipliers[trial][b];
@@ -160,11 +160,11 @@ __launch_bounds__ (SEGMENT_THREADS)
           return;
 
         const auto run = load_run<length.value> (at, narrow);
-        left -= length.value;
         VC2_UNROLL
-        for (int i = 0; i < length.value; i++) {
-          const uint32_t magnitude =
-              vc2_quantise (vc2_magnitude (run.at[i]), multiplier);
+        for (int i = 0; i < length.value; i++, left--) {
+          const uint32_t magnitude = left > 0
+              ? vc2_quantise (vc2_magnitude (run.at[i]), multiplier)
+              : 0;
 
           if (magnitude < SHORT_CODES)
             writer.put (table[magnitude] >> 8 & ~(uint32_t) (run.at[i] < 0),

@@ -9,7 +9,7 @@
 
 #include "cuda/launch.cuh"
 
-constexpr int SEGMENT = 512;
+constexpr int SEGMENT = 16 * VC2_GROUP;
 constexpr int SEGMENT_THREADS = 128;
 
 struct SliceGrid

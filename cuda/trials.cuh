@@ -5,18 +5,14 @@
 
 constexpr int TABLE_THREADS = 1024;
 
-struct SegmentSize
-{
-  uint64_t extra_bits; /* once tallied, those of the block before the segment */
-  uint32_t used;       /* values up to the last that is not zero */
-};
-
 struct Measurements
 {
   SliceGrid grid;
   Vc2Trials trials;
-  SegmentSize *segments; /* for each trial, by segment_index () */
-  Vc2Lengths *lengths;   /* for each trial, by slice */
+  /* For each trial, by segment_index (). Once the blocks are tallied, @all is
+   * what comes before the segment, and @end is the block's. */
+  Vc2Tally *segments;
+  Vc2Lengths *lengths; /* for each trial, by slice */
   Vc2CudaReport *report;
 };
 
@@ -32,8 +28,8 @@ find_measurements (Vc2Lane *lane, const Vc2Coefficients *from,
   found.report = VC2_CUDA_LANE (lane)->report;
 
   const size_t n_segments = segment_count (found.grid) * trials->count;
-  found.segments = (SegmentSize *) vc2_lane_scratch (lane, VC2_SCRATCH_TOTALS,
-      sizeof (SegmentSize) * n_segments +
+  found.segments = (Vc2Tally *) vc2_lane_scratch (lane, VC2_SCRATCH_TOTALS,
+      sizeof (Vc2Tally) * n_segments +
           sizeof (Vc2Lengths) * vc2_slice_count (slicing) * trials->count);
   found.lengths = (Vc2Lengths *) (found.segments + n_segments);
   return found;
@@ -43,7 +39,6 @@ template <int N>
 static __device__ __forceinline__ Vector<int32_t, N>
 load_run (const uint8_t *at, bool is_narrow)
 {
-
   if (!is_narrow)
     return *(const Vector<int32_t, N> *) at;
 

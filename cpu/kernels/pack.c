@@ -55,29 +55,40 @@ quantise (int32_t *restrict to, const int32_t *from, const float *multipliers,
   }
 }
 
-static uint32_t
-measure (const int32_t *values, const float *multipliers, int count)
+/* How many values of a group there are up to the last that is not zero. */
+VC2_INLINE int
+group_length (const int32_t *values, const float *multipliers)
 {
-  /* Few enough that their bits are counted in 32. */
-  const int most = 1 << 24;
-  uint64_t extra_bits = 0;
-  int last = 0;
+  int length = 0;
 
-  for (int start = 0; start < count; start += most) {
-    uint32_t bits = 0;
+  for (int i = 0; i < VC2_GROUP; i++) {
+    const int reached = (i + 1) &
+        -(vc2_quantise (vc2_magnitude (values[i]), multipliers[i]) > 0);
 
-    for (int i = start; i < MIN (start + most, count); i++) {
-      const uint32_t magnitude =
-          vc2_quantise (vc2_magnitude (values[i]), multipliers[i]);
-      const int reached = (i + 1) & -(magnitude > 0);
-
-      bits += vc2_extra_bits (magnitude);
-      last = MAX (last, reached);
-    }
-    extra_bits += bits;
+    length = MAX (length, reached);
   }
+  return length;
+}
 
-  return vc2_block_bytes (extra_bits, last);
+static Vc2Tally
+measure (const int32_t *values, const float *multipliers, int count, int toll)
+{
+  Vc2Tally tally = vc2_tally_start (toll);
+
+  for (ptrdiff_t start = 0; start < count; start += VC2_GROUP) {
+    uint32_t weights = 0;
+
+    for (ptrdiff_t i = 0; i < VC2_GROUP; i++)
+      weights += vc2_weigh (vc2_quantise (
+          vc2_magnitude (values[start + i]), multipliers[start + i]));
+    vc2_tally_group (&tally, weights, toll, start + VC2_GROUP);
+  }
+  if (tally.end > 0) {
+    const uint32_t last = tally.end - VC2_GROUP;
+
+    tally.end = last + group_length (values + last, multipliers + last);
+  }
+  return tally;
 }
 
 typedef struct
@@ -111,15 +122,14 @@ put_value (BitWriter *writer, int32_t value)
 }
 
 static size_t
-code (uint8_t *to, const int32_t *values, int count, size_t enough)
+code (uint8_t *to, const int32_t *values, int count)
 {
   const Vc2CodeTable *table = vc2_code_table ();
-  const uint8_t *const stop = to + enough;
+
   const int32_t *const end = values + count;
   BitWriter writer = { to, 0, 0 };
 
-  for (const int32_t *four = values; four < end && writer.next < stop;
-       four += 4) {
+  for (const int32_t *four = values; four < end; four += 4) {
 
     const uint32_t all = (four[0] + HALF) | (four[1] + HALF) |
         (four[2] + HALF) | (four[3] + HALF);

@@ -129,7 +129,8 @@ random_task (GRand *rand, const char *format)
   Task task = { .info =
                     video_up_to (rand, format, 400, 200, random_scan (rand)) };
 
-  task.frame = noise_frame (rand, &task.info);
+  task.frame = g_rand_boolean (rand) ? noise_frame (rand, &task.info)
+                                     : fading_frame (rand, &task.info);
   task.transform.wavelet = task.transform.horizontal_wavelet =
       g_rand_int_range (rand, 0, N_WAVELETS);
   task.transform.depth = g_rand_int_range (rand, 0, 6);
@@ -358,23 +359,35 @@ GST_START_TEST (test_cbr_spends_a_changing_budget)
 }
 GST_END_TEST;
 
-static guint64
-luma_error (const GstVideoInfo *info, GstBuffer *actual, GstBuffer *source)
+typedef struct
+{
+  guint64 squares;
+  int largest;
+} Errors;
+
+static Errors
+errors_in (const GstVideoInfo *info, GstBuffer *actual, GstBuffer *source)
 {
   GstVideoFrame ours;
   GstVideoFrame theirs;
-  guint64 error = 0;
+  Errors errors = { 0 };
 
   fail_unless (gst_video_frame_map (&ours, info, actual, GST_MAP_READ));
   fail_unless (gst_video_frame_map (&theirs, info, source, GST_MAP_READ));
-  for (int y = 0; y < info->height; y++) {
-    for (int x = 0; x < info->width; x++)
-      error += abs ((int) frame_sample (&ours, 0, x, y) -
-          (int) frame_sample (&theirs, 0, x, y));
+  for (int c = 0; c < 3; c++) {
+    for (int y = 0; y < GST_VIDEO_INFO_COMP_HEIGHT (info, c); y++) {
+      for (int x = 0; x < GST_VIDEO_INFO_COMP_WIDTH (info, c); x++) {
+        const int error = abs ((int) frame_sample (&ours, c, x, y) -
+            (int) frame_sample (&theirs, c, x, y));
+
+        errors.squares += (guint64) error * error;
+        errors.largest = MAX (errors.largest, error);
+      }
+    }
   }
   gst_video_frame_unmap (&ours);
   gst_video_frame_unmap (&theirs);
-  return error;
+  return errors;
 }
 
 GST_START_TEST (test_quantizer_trades_size_for_error)
@@ -397,7 +410,7 @@ GST_START_TEST (test_quantizer_trades_size_for_error)
 
       g_autoptr (GstBuffer) decoded = pass_through (codec, &info, frame);
       const gsize size = coded_size (encoder, &info, frame);
-      const guint64 error = luma_error (&info, decoded, frame);
+      const guint64 error = errors_in (&info, decoded, frame).squares;
       fail_unless (size < last_size);
       fail_unless (quantizer ? error > last_error : error == 0);
       last_size = size;
@@ -406,6 +419,37 @@ GST_START_TEST (test_quantizer_trades_size_for_error)
     gst_harness_teardown (encoder);
     gst_harness_teardown (codec);
   }
+}
+GST_END_TEST;
+
+/* It leaves out faint values that lie far into a block, but no strong one. */
+GST_START_TEST (test_cbr_beats_a_constant_quantizer)
+{
+  const GstVideoInfo info = video_of ("I422_10LE", 512, 256, PROGRESSIVE);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (8);
+  g_autoptr (GstBuffer) frame = fading_frame (rand, &info);
+  GstHarness *encoder = harness_new (BACKEND, "vc2enc name=it");
+  GstHarness *codec = harness_new (BACKEND, "vc2enc name=it ! vc2dec");
+
+  for (int quantizer = 28; quantizer <= 36; quantizer += 4) {
+    configure (
+        encoder, "rate-control=constant-quantizer quantizer=%d", quantizer);
+    configure (
+        codec, "rate-control=constant-quantizer quantizer=%d", quantizer);
+
+    const gsize size = coded_size (encoder, &info, frame);
+    g_autoptr (GstBuffer) constant = pass_through (codec, &info, frame);
+    configure (codec, "rate-control=cbr bitrate=%zu",
+        size * FEED_FPS / BYTES_PER_KBIT);
+    g_autoptr (GstBuffer) cbr = pass_through (codec, &info, frame);
+    const Errors before = errors_in (&info, constant, frame);
+    const Errors after = errors_in (&info, cbr, frame);
+
+    fail_unless (after.squares < before.squares - before.squares / 20);
+    fail_unless (after.largest < 2 * before.largest);
+  }
+  gst_harness_teardown (encoder);
+  gst_harness_teardown (codec);
 }
 GST_END_TEST;
 
@@ -423,5 +467,6 @@ encoder_suite (void)
   add_test_on_each_backend (tcase, test_cbr_stays_within_budget);
   add_test_on_each_backend (tcase, test_cbr_spends_a_changing_budget);
   add_test_on_each_backend (tcase, test_quantizer_trades_size_for_error);
+  add_test_on_each_backend (tcase, test_cbr_beats_a_constant_quantizer);
   return suite;
 }

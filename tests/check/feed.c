@@ -62,6 +62,33 @@ noise_frame (GRand *rand, const GstVideoInfo *info)
   return random_video_buffer (rand, info, 2 * g_rand_int_range (rand, 0, 9));
 }
 
+GstBuffer *
+fading_frame (GRand *rand, const GstVideoInfo *info)
+{
+  GstBuffer *buffer = noise_frame (rand, info);
+  GstVideoFrame frame;
+
+  fail_unless (gst_video_frame_map (&frame, info, buffer, GST_MAP_READWRITE));
+  for (int c = 0; c < (int) info->finfo->n_components; c++) {
+    const int depth = (int) GST_VIDEO_INFO_COMP_DEPTH (info, c);
+    const int grey = 1 << (depth - 1);
+    const int width = GST_VIDEO_INFO_COMP_WIDTH (info, c);
+    const int height = GST_VIDEO_INFO_COMP_HEIGHT (info, c);
+
+    for (int y = 0; y < height; y++) {
+      for (int x = 0; x < width; x++) {
+        const int noise = (int) frame_sample (&frame, c, x, y) - grey;
+        const int bits = g_rand_int_range (rand, 0, 500) ? depth * x / width
+                                                         : depth * y / height;
+
+        frame_set_sample (&frame, c, x, y, grey + noise / (grey >> bits));
+      }
+    }
+  }
+  gst_video_frame_unmap (&frame);
+  return buffer;
+}
+
 static void
 paint (const GstVideoInfo *info, GstBuffer *buffer, int first_component,
     guint even, guint odd)

@@ -28,6 +28,10 @@ const char *random_scan (GRand *rand);
 /* Noise with random row padding. */
 GstBuffer *noise_frame (GRand *rand, const GstVideoInfo *info);
 
+/* Grey with noise that fades out towards the left, as specks do towards the
+ * top: blocks of every density. */
+GstBuffer *fading_frame (GRand *rand, const GstVideoInfo *info);
+
 /* Even squares of a chessboard of single samples are @even, and others @odd.
  * Both are clipped to the depth. */
 GstBuffer *chessboard_frame (const GstVideoInfo *info, guint even, guint odd);
