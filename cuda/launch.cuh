@@ -3,6 +3,9 @@
 
 #include <cuda_runtime.h>
 
+#include <type_traits>
+#include <utility>
+
 #include "cuda/lane.h"
 
 constexpr int WARP = 32;
@@ -66,12 +69,59 @@ thread_y ()
   return (int) (blockIdx.y * blockDim.y + threadIdx.y);
 }
 
+/* Calls @body with each index below N as a compile-time constant. */
+template <typename Body, int... I>
+static __device__ __forceinline__ void
+unrolled (std::integer_sequence<int, I...> /*indices*/, Body body)
+{
+  (body (std::integral_constant<int, I> ()), ...);
+}
+
+template <int N, typename Body>
+static __device__ __forceinline__ void
+unrolled (Body body)
+{
+  unrolled (std::make_integer_sequence<int, N> (), body);
+}
+
 /* N values that move in as few aligned accesses as their size allows. */
 template <typename T, int N>
 struct alignas ((sizeof (T) * N | 16) & -(sizeof (T) * N | 16)) Vector
 {
   T at[N];
 };
+
+template <typename Value>
+using Words =
+    std::conditional_t<sizeof (Value) % sizeof (uint4) == 0, uint4, uint2>;
+
+/* These two are for data that passes once, so that the cache keeps what the
+ * next kernel reads. */
+
+template <typename Value>
+static __device__ __forceinline__ Value
+load_once (const Value &from)
+{
+  Words<Value> words[sizeof (Value) / sizeof (Words<Value>)];
+  Value value;
+
+  VC2_UNROLL
+  for (size_t i = 0; i < G_N_ELEMENTS (words); i++)
+    words[i] = __ldcs ((const Words<Value> *) &from + i);
+  memcpy (&value, words, sizeof value);
+  return value;
+}
+
+template <typename Value>
+static __device__ __forceinline__ void
+store_once (Value &to, const Value &value)
+{
+  Words<Value> words;
+
+  static_assert (sizeof words == sizeof value);
+  memcpy (&words, &value, sizeof words);
+  __stcs ((Words<Value> *) &to, words);
+}
 
 template <typename T>
 static __host__ __device__ __forceinline__ bool

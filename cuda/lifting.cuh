@@ -5,8 +5,6 @@
  * serve as those. The table of steps unrolls into straight code. */
 #pragma once
 
-#include <utility>
-
 #include "cuda/launch.cuh"
 
 constexpr int COLUMNS = 4;
@@ -115,21 +113,6 @@ steps_of ()
 {
   constexpr Vc2Wavelet wavelet = vc2_wavelets[W];
   return Analysis ? vc2_wavelet_reversed (wavelet) : wavelet;
-}
-
-/* Calls @body with each index below N as a compile-time constant. */
-template <typename Body, int... I>
-static __device__ __forceinline__ void
-unrolled (std::integer_sequence<int, I...> /*indices*/, Body body)
-{
-  (body (std::integral_constant<int, I> ()), ...);
-}
-
-template <int N, typename Body>
-static __device__ __forceinline__ void
-unrolled (Body body)
-{
-  unrolled (std::make_integer_sequence<int, N> (), body);
 }
 
 /* Takes the horizontal steps. The whole warp calls this. */

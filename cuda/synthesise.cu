@@ -8,6 +8,8 @@ namespace {
 template <typename Coefficient>
 constexpr int ROWS = sizeof (Coefficient) == 2 ? 4 : 2;
 constexpr int AHEAD = 6;
+/* About as many as start while the level before is running, on a large card. */
+constexpr int EARLY_BLOCKS = 128 * BLOCKS_PER_SM;
 constexpr int SAMPLES = 2 * COLUMNS;
 
 /* For levels whose horizontal wavelet is not the vertical one. */
@@ -85,10 +87,11 @@ struct RowWriter
     if (count > 0)
       write_one_by_one ({ pairs[0], pairs[1], pairs[2], pairs[3] });
     else if (sample_size == 1)
-      *(uint2 *) at = { __byte_perm (words.x, words.y, 0x6420),
-        __byte_perm (words.z, words.w, 0x6420) };
+      store_once (*(uint2 *) at,
+          { __byte_perm (words.x, words.y, 0x6420),
+              __byte_perm (words.z, words.w, 0x6420) });
     else
-      *(uint4 *) at = words;
+      store_once (*(uint4 *) at, words);
   }
 
   __device__ __forceinline__ void write (const Row &row)
@@ -144,8 +147,9 @@ __launch_bounds__ (WARP *STRIPS_PER_BLOCK, BLOCKS_PER_SM)
   RowWriter writer (strip, level.sample_size);
 
   /* Only the low band comes from the level before, so memory need not idle. */
-  for (int y = strip.row; y < MIN (strip.row + ROWS<Coefficient>, strip.height);
-       y++) {
+  const int early_rows =
+      blockIdx.y * gridDim.x < EARLY_BLOCKS ? ROWS<Coefficient> : 0;
+  for (int y = strip.row; y < MIN (strip.row + early_rows, strip.height); y++) {
     VC2_UNROLL
     for (int b = 1; b < 4; b++)
       prefetch_to_l2 (&bands.high (b / 2, b % 2, y));
@@ -160,8 +164,8 @@ __launch_bounds__ (WARP *STRIPS_PER_BLOCK, BLOCKS_PER_SM)
     if (parity == VC2_EVEN)
       fetched.low = bands.low (y);
     else
-      fetched.high[0] = bands.high (parity, 0, y);
-    fetched.high[1] = bands.high (parity, 1, y);
+      fetched.high[0] = load_once (bands.high (parity, 0, y));
+    fetched.high[1] = load_once (bands.high (parity, 1, y));
     return fetched;
   };
   auto widen = [] (int parity, const Fetched<Coefficient> &fetched) {
