@@ -5,7 +5,7 @@
 namespace {
 
 /* A block is this wide, and its threads hold all its column sums. */
-constexpr int BLOCK_PIXELS = 1024;
+constexpr int BLOCK_PIXELS = 512;
 template <int Channels>
 constexpr int PIXELS = Channels == 4 ? 4 : 8;
 template <int Channels>
@@ -23,9 +23,13 @@ struct Blurring
 
   /* Column sums of each STRIP_ROWS rows, from row -radius. They spare a strip
    * from adding up the whole box above it. */
-  uint32_t *groups;
+  void *groups;
   int groups_per_plane, group_pitch;
 };
+
+/* Holds a column of the largest box. Bytes are summed two to a word. */
+template <typename Sample>
+using ColumnSum = std::conditional_t<sizeof (Sample) == 1, uint16_t, uint32_t>;
 
 /* A thread's pixels in the rows of a plane. Those outside it are the nearest
  * inside. */
@@ -34,6 +38,7 @@ struct Columns
 {
   static constexpr int N = Channels * Pixels;
   using Samples = Packed<Sample, N>;
+  using Sums = Packed<ColumnSum<Sample>, N>;
 
   int x;     /* of the pixels that are loaded */
   int bytes; /* that the row has from there */
@@ -65,11 +70,14 @@ struct Columns
   }
 
   __device__ __forceinline__ void add (
-      uint32_t *sums, const Samples &samples, int sign = 1) const
+      Sums &sums, Samples samples, int sign = 1) const
   {
     VC2_UNROLL
-    for (int i = 0; i < N; i++)
-      sums[i] += sign * (samples.get (i) >> shift);
+    for (int i = 0; i < Sums::BYTES / 4; i++)
+      sums.word (i) += sign *
+          (sizeof (Sample) == 1 ? __byte_perm (samples.word (i / 2), 0,
+                                      i % 2 ? 0x4342 : 0x4140)
+                                : samples.get (i) >> shift);
   }
 
   __device__ __forceinline__ void repeat_edge (uint32_t *values) const
@@ -125,7 +133,9 @@ blur_by_one (const __grid_constant__ Blurring job)
     uint32_t line[Own::N + 2 * Channels] = {};
     typename Own::Samples result;
 
-    own.add (line + Channels, rows[n]);
+    VC2_UNROLL
+    for (int i = 0; i < Own::N; i++)
+      line[Channels + i] = rows[n].get (i) >> own.shift;
     own.repeat_edge (line + Channels);
     VC2_UNROLL
     for (int c = 0; c < Channels; c++) {
@@ -147,11 +157,11 @@ blur_by_one (const __grid_constant__ Blurring job)
   }
 }
 
-template <int N>
-__device__ __forceinline__ Vector<uint32_t, N> &
+template <typename Sample, int N>
+__device__ __forceinline__ Packed<ColumnSum<Sample>, N> &
 group_sums (const Blurring &job, int group, int sample)
 {
-  return *(Vector<uint32_t, N> *) (job.groups +
+  return *(Packed<ColumnSum<Sample>, N> *) ((ColumnSum<Sample> *) job.groups +
       ((size_t) blockIdx.z * job.groups_per_plane + group) * job.group_pitch +
       sample);
 }
@@ -165,16 +175,16 @@ sum_groups (const __grid_constant__ Blurring job)
   from.width *= from.n_channels;
   const Columns<Sample, 1, PIXELS<1>> own (
       from, thread_x () * PIXELS<1>, job.shift);
-  Vector<uint32_t, PIXELS<1>> sums = {};
+  Packed<ColumnSum<Sample>, PIXELS<1>> sums = {};
 
   await_previous_kernel ();
   if (own.beyond)
     return;
   VC2_UNROLL
   for (int n = 0; n < STRIP_ROWS; n++)
-    own.add (sums.at,
-        own.load (from, (int) blockIdx.y * STRIP_ROWS + n - job.radius));
-  group_sums<PIXELS<1>> (job, (int) blockIdx.y, own.x) = sums;
+    own.add (
+        sums, own.load (from, (int) blockIdx.y * STRIP_ROWS + n - job.radius));
+  group_sums<Sample, PIXELS<1>> (job, (int) blockIdx.y, own.x) = sums;
 }
 
 /* Threads on each side that only supply sums. */
@@ -186,15 +196,18 @@ outer_threads (int radius)
 }
 
 template <int Channels>
-using Prefixes = uint32_t[PIXELS<Channels>][Channels][THREADS<Channels>];
+using Totals = Vector<uint32_t, Channels>;
+template <int Channels>
+using Prefixes = Totals<Channels>[PIXELS<Channels>][THREADS<Channels>];
 
 /* Leaves the running totals of the block's @sums in shared memory. */
 template <int Channels>
 __device__ __forceinline__ void
 accumulate (uint32_t *sums, Prefixes<Channels> &prefixes)
 {
-  __shared__ uint32_t of_warps[Channels][THREADS<Channels> / WARP];
+  __shared__ Totals<Channels> of_warps[THREADS<Channels> / WARP];
   const int thread = (int) threadIdx.x;
+  Totals<Channels> total;
   uint32_t before[Channels];
 
   VC2_UNROLL
@@ -203,24 +216,38 @@ accumulate (uint32_t *sums, Prefixes<Channels> &prefixes)
   VC2_UNROLL
   for (int c = 0; c < Channels; c++) {
     const uint32_t own = sums[(PIXELS<Channels> - 1) * Channels + c];
-    const uint32_t total = warp_prefix_sum (own);
 
-    before[c] = total - own;
-    if (thread % WARP == WARP - 1)
-      of_warps[c][thread / WARP] = total;
+    total.at[c] = warp_prefix_sum (own);
+    before[c] = total.at[c] - own;
   }
+  if (thread % WARP == WARP - 1)
+    of_warps[thread / WARP] = total;
   __syncthreads ();
 
   VC2_UNROLL
-  for (int c = 0; c < Channels; c++) {
+  for (int warp = 0; warp < THREADS<Channels> / WARP - 1; warp++) {
+    if (warp < thread / WARP) {
+      total = of_warps[warp];
+      VC2_UNROLL
+      for (int c = 0; c < Channels; c++)
+        before[c] += total.at[c];
+    }
+  }
+  VC2_UNROLL
+  for (int pixel = 0; pixel < PIXELS<Channels>; pixel++) {
     VC2_UNROLL
-    for (int warp = 0; warp < THREADS<Channels> / WARP - 1; warp++)
-      before[c] += warp < thread / WARP ? of_warps[c][warp] : 0;
-    VC2_UNROLL
-    for (int pixel = 0; pixel < PIXELS<Channels>; pixel++)
-      prefixes[pixel][c][thread] = before[c] + sums[pixel * Channels + c];
+    for (int c = 0; c < Channels; c++)
+      total.at[c] = before[c] + sums[pixel * Channels + c];
+    prefixes[pixel][thread] = total;
   }
   __syncthreads ();
+}
+
+template <int Channels>
+__device__ __forceinline__ Totals<Channels>
+totals_up_to (const Prefixes<Channels> &prefixes, unsigned pixel)
+{
+  return prefixes[pixel % PIXELS<Channels>][pixel / PIXELS<Channels>];
 }
 
 template <typename Sample, int Channels>
@@ -238,7 +265,7 @@ __launch_bounds__ (THREADS<Channels>)
       (int) blockIdx.x * (THREADS<Channels> - 2 * outer) * PIXELS<Channels>;
   const int top = (int) blockIdx.y * STRIP_ROWS;
   const Own own (from, left + (thread - outer) * PIXELS<Channels>, job.shift);
-  uint32_t columns[Own::N] = {};
+  typename Own::Sums columns = {};
 
   await_previous_kernel ();
   if (left >= from.width || top >= from.height)
@@ -247,12 +274,12 @@ __launch_bounds__ (THREADS<Channels>)
   const int n_groups = job.groups ? 2 * radius / STRIP_ROWS : 0;
 #pragma unroll 4
   for (int group = 0; group < n_groups; group++) {
-    const auto sums =
-        group_sums<Own::N> (job, (int) blockIdx.y + group, own.x * Channels);
+    auto sums = group_sums<Sample, Own::N> (
+        job, (int) blockIdx.y + group, own.x * Channels);
 
     VC2_UNROLL
-    for (int i = 0; i < Own::N; i++)
-      columns[i] += sums.at[i];
+    for (int i = 0; i < Own::Sums::BYTES / 4; i++)
+      columns.word (i) += sums.word (i);
   }
 #pragma unroll 8
   for (int y = top - radius + n_groups * STRIP_ROWS; y < top + radius; y++)
@@ -265,7 +292,9 @@ __launch_bounds__ (THREADS<Channels>)
     own.add (columns, entering);
     entering = own.load (from, y + radius + 1);
     const auto leaving = own.load (from, y - radius);
-    memcpy (sums, columns, sizeof sums);
+    VC2_UNROLL
+    for (int i = 0; i < Own::N; i++)
+      sums[i] = columns.get (i);
     own.repeat_edge (sums);
     accumulate<Channels> (sums, prefixes);
 
@@ -273,17 +302,15 @@ __launch_bounds__ (THREADS<Channels>)
       typename Own::Samples result;
 
       VC2_UNROLL
-      for (int i = 0; i < Own::N; i++) {
-        const unsigned end = thread * PIXELS<Channels> + i / Channels + radius;
-        const unsigned start = end - 2 * radius - 1;
+      for (int pixel = 0; pixel < PIXELS<Channels>; pixel++) {
+        const int x = thread * PIXELS<Channels> + pixel;
+        const auto end = totals_up_to<Channels> (prefixes, x + radius);
+        const auto start = totals_up_to<Channels> (prefixes, x - radius - 1);
 
-        result.set (i,
-            vc2_box_mean (job.mean,
-                prefixes[end % PIXELS<Channels>][i % Channels]
-                        [end / PIXELS<Channels>] -
-                    prefixes[start % PIXELS<Channels>][i % Channels]
-                            [start / PIXELS<Channels>])
-                << own.shift);
+        VC2_UNROLL
+        for (int c = 0; c < Channels; c++)
+          result.set (pixel * Channels + c,
+              vc2_box_mean (job.mean, end.at[c] - start.at[c]) << own.shift);
       }
       result.store (
           plane_row (job.to[blockIdx.z], y) + own.offset (), own.bytes);
@@ -312,8 +339,9 @@ launch_blur (Vc2Lane *lane, Blurring job, int n_planes)
   if (job.radius > STRIP_ROWS) {
     job.groups_per_plane = strips + 2 * job.radius / STRIP_ROWS;
     job.group_pitch = (int) vc2_round_up (plane.width, PIXELS<1>) * Channels;
-    job.groups = (uint32_t *) vc2_lane_scratch (lane, VC2_SCRATCH_TOTALS,
-        sizeof (uint32_t) * n_planes * job.groups_per_plane * job.group_pitch);
+    job.groups = vc2_lane_scratch (lane, VC2_SCRATCH_TOTALS,
+        sizeof (ColumnSum<Sample>) * n_planes * job.groups_per_plane *
+            job.group_pitch);
     launch (lane, sum_groups<Sample>,
         grid_over (dim3 (THREADS<Channels>), job.group_pitch / PIXELS<1>,
             job.groups_per_plane, n_planes),
