@@ -1,7 +1,5 @@
 /* Reduces an image to a row or to a column, in one launch with no atomics. A
  * thread keeps a total for each place in a vector. */
-#include <type_traits>
-
 #include "cuda/planes.cuh"
 
 namespace {
@@ -22,21 +20,25 @@ struct Reducing
   int shift;
 };
 
-template <typename Sample, Vc2Fold Fold>
+template <typename Sample>
+constexpr int PLACES = VECTOR_BYTES / sizeof (Sample);
+
+/* Places of a vector that are @Period apart share a total. */
+template <typename Sample, Vc2Fold Fold, int Period = PLACES<Sample>>
 struct Totals
 {
-  static constexpr int N = VECTOR_BYTES / sizeof (Sample);
-  /* A thread sees a few hundred samples at each place. */
+  static constexpr int N = PLACES<Sample>;
+  /* A total covers no more than one row or column. */
   using Total =
       std::conditional_t<sizeof (Sample) == 2 && Fold == VC2_FOLD_SQUARES,
           uint64_t, uint32_t>;
 
-  Total at[N];
+  Total at[Period];
 
   __device__ __forceinline__ Totals ()
   {
     VC2_UNROLL
-    for (int i = 0; i < N; i++)
+    for (int i = 0; i < Period; i++)
       at[i] = vc2_fold_start (Fold);
   }
 
@@ -47,7 +49,9 @@ struct Totals
     for (int i = 0; i < N; i++) {
       const Total term = vc2_fold_term (
           Fold, samples.get (i) >> (sizeof (Sample) == 2 ? shift : 0));
-      at[i] = i < count ? VC2_FOLD (Fold, at[i], term) : at[i];
+      Total &total = at[i % Period];
+
+      total = i < count ? VC2_FOLD (Fold, total, term) : total;
     }
   }
 
@@ -84,7 +88,7 @@ __global__ void
 __launch_bounds__ (BAND_THREADS)
     reduce_to_row (const __grid_constant__ Reducing job)
 {
-  constexpr int N = Totals<Sample, Fold>::N;
+  constexpr int N = PLACES<Sample>;
   constexpr int ROWS = BAND_THREADS / BAND_VECTORS;
   __shared__ uint64_t of_warps[BAND_THREADS / WARP][BAND_VECTORS * N];
   const Vc2Plane &plane = job.planes[blockIdx.y];
@@ -122,54 +126,64 @@ __launch_bounds__ (BAND_THREADS)
   }
 }
 
+/* Leaves this warp's totals of the block's row in @of_warp. */
+template <typename Sample, Vc2Fold Fold, int Channels>
+__device__ __forceinline__ void
+fold_row (const Vc2Plane &plane, int shift, uint64_t *of_warp)
+{
+  constexpr int N = PLACES<Sample>;
+  const uint8_t *row = plane_row (plane, thread_y ());
+  const int n_samples = plane.width * Channels;
+  const int whole = n_samples / N;
+  const int lane = (int) threadIdx.x;
+  /* So that a place in a lane's vectors always has the same channel. */
+  const int lanes = (int) blockDim.x / Channels * Channels;
+  Totals<Sample, Fold, Channels> totals;
+
+  if (lane < lanes)
+    totals.template add_many<ROW_LOADS> (row + (ptrdiff_t) lane * VECTOR_BYTES,
+        (ptrdiff_t) lanes * VECTOR_BYTES, vc2_divide_up (whole - lane, lanes),
+        shift);
+  if (n_samples % N && lane == whole % lanes) {
+    Packed<Sample, N> last;
+
+    last.load (row + (ptrdiff_t) whole * VECTOR_BYTES, VECTOR_BYTES);
+    totals.add (last, shift, n_samples % N);
+  }
+
+  VC2_UNROLL
+  for (int channel = 0; channel < Channels; channel++) {
+    auto total = totals.at[channel];
+
+    VC2_UNROLL
+    for (int i = 0; i < Channels; i++)
+      total = (threadIdx.x * N + i) % Channels == (unsigned) channel
+          ? totals.at[i]
+          : total;
+    total = fold_lanes<Fold> (total, 1);
+    if (lane % WARP == 0)
+      of_warp[channel] = total;
+  }
+}
+
 template <typename Sample, Vc2Fold Fold>
 __global__ void
 __launch_bounds__ (WARP *MAX_ROW_WARPS)
     reduce_to_column (const __grid_constant__ Reducing job)
 {
-  using Total = typename Totals<Sample, Fold>::Total;
-  constexpr int N = Totals<Sample, Fold>::N;
   __shared__ uint64_t of_warps[MAX_ROW_WARPS][VC2_MAX_CHANNELS];
   const Vc2Plane &plane = job.planes[blockIdx.z];
-  const int n_samples = plane.width * plane.n_channels;
   const int lane = (int) threadIdx.x;
-  /* So that a place in a lane's vectors always has the same channel. */
-  const int lanes = (int) blockDim.x / plane.n_channels * plane.n_channels;
-  Totals<Sample, Fold> totals;
 
   await_previous_kernel ();
   if (thread_y () >= plane.height)
     return;
 
-  const uint8_t *row = plane_row (plane, thread_y ());
-  const int whole = n_samples / N;
-  if (lane < lanes)
-    totals.template add_many<ROW_LOADS> (row + (ptrdiff_t) lane * VECTOR_BYTES,
-        (ptrdiff_t) lanes * VECTOR_BYTES, vc2_divide_up (whole - lane, lanes),
-        job.shift);
-  if (lane == whole % lanes && n_samples % N) {
-    Packed<Sample, N> last;
-
-    last.load (row + (ptrdiff_t) whole * VECTOR_BYTES, VECTOR_BYTES);
-    totals.add (last, job.shift, n_samples % N);
-  }
-
-  /* Bit i of @places says that place i of a vector has the channel. */
-  uint32_t pattern = 0;
-  for (int i = 0; i < N; i += plane.n_channels)
-    pattern |= 1U << i;
-  for (int place = 0; place < plane.n_channels; place++) {
-    const uint32_t places = pattern
-        << ((place + lane * N * (plane.n_channels - 1)) % plane.n_channels);
-    Total total = vc2_fold_start (Fold);
-
-    VC2_UNROLL
-    for (int i = 0; i < N; i++)
-      total = places >> i & 1 ? VC2_FOLD (Fold, total, totals.at[i]) : total;
-    total = fold_lanes<Fold> (total, 1);
-    if (lane % WARP == 0)
-      of_warps[lane / WARP][place] = total;
-  }
+  unrolled<VC2_MAX_CHANNELS> ([&] (auto last) {
+    if (plane.n_channels == last.value + 1)
+      fold_row<Sample, Fold, last.value + 1> (
+          plane, job.shift, of_warps[lane / WARP]);
+  });
   __syncthreads ();
 
   if (lane < plane.n_channels) {
