@@ -8,7 +8,7 @@ using Bytes = Packed<uint8_t, VECTOR_BYTES>;
 
 constexpr int ROWS_PER_THREAD = 4;
 constexpr int TILE = 64;
-constexpr int TILE_THREADS = 256;
+constexpr int TILE_THREADS = 512;
 
 /* A plane whose rows come from rows, with bytes rearranged in groups of 8. */
 struct ShuffledPlane
@@ -95,10 +95,17 @@ describe_shuffle (
 }
 
 /* Any other plane is gathered a tile at a time. */
-struct Gathering
+struct GatheredPlane
 {
   Vc2Plane plane;
   Vc2Channel from[VC2_MAX_CHANNELS], to[VC2_MAX_CHANNELS];
+  int sample_size;
+};
+
+/* Planes whose samples and pixels have the same size. */
+struct Gathering
+{
+  GatheredPlane planes[VC2_MAX_CHANNELS];
 };
 
 /* Threads go along the source's rows, whichever way those run in the tile. */
@@ -152,22 +159,28 @@ gather_channel (const Vc2Channel &from, const Vc2Channel &to, Sample *tile,
   }
 }
 
-template <typename Sample>
+template <typename Sample, int MaxChannels>
 __global__ void
 __launch_bounds__ (TILE_THREADS)
     gather_tile (const __grid_constant__ Gathering job)
 {
   /* One word of padding spreads a column over the banks. */
-  __shared__ uint32_t tile[TILE * (TILE * (sizeof (Sample) == 2 ? 2 : 1) + 1)];
-  const Vc2Plane &plane = job.plane;
-  const int pixel_bytes = plane.n_channels * (int) sizeof (Sample);
+  __shared__ uint32_t
+      tile[TILE * (TILE * sizeof (Sample) * MaxChannels / 4 + 1)];
+  const GatheredPlane &own = job.planes[blockIdx.z];
+  const Vc2Plane &plane = own.plane;
+  const int n_channels = MaxChannels == 1 ? 1 : plane.n_channels;
+  const int pixel_bytes = n_channels * (int) sizeof (Sample);
   const int vectors = TILE * pixel_bytes / VECTOR_BYTES;
   const int pitch = 4 * vectors + 1;
 
   await_previous_kernel ();
-  for (int place = 0; place < plane.n_channels; place++)
-    gather_channel (job.from[place], job.to[place], (Sample *) tile + place,
-        pitch * 4 / (int) sizeof (Sample), plane.n_channels);
+  if ((int) blockIdx.x * TILE >= plane.width ||
+      (int) blockIdx.y * TILE >= plane.height)
+    return;
+  for (int place = 0; place < n_channels; place++)
+    gather_channel (own.from[place], own.to[place], (Sample *) tile + place,
+        pitch * 4 / (int) sizeof (Sample), n_channels);
   __syncthreads ();
 
   for (int n = (int) threadIdx.x; n < TILE * vectors; n += TILE_THREADS) {
@@ -183,29 +196,47 @@ __launch_bounds__ (TILE_THREADS)
   }
 }
 
-void
-gather_plane (Vc2Lane *lane, const Vc2Image *from, const Vc2Image *to,
+GatheredPlane
+describe_gathering (const Vc2Image *from, const Vc2Image *to,
     const Vc2Plane &plane, const Vc2Shuffle *shuffle)
 {
-  Gathering job = { plane, {}, {} };
-  int sample_size = to->sample_size;
+  GatheredPlane gathered = { plane, {}, {}, to->sample_size };
 
   for (int place = 0; place < plane.n_channels; place++) {
-    job.from[place] = from->channels[plane.channels[place]];
-    job.to[place] = to->channels[plane.channels[place]];
+    gathered.from[place] = from->channels[plane.channels[place]];
+    gathered.to[place] = to->channels[plane.channels[place]];
   }
   /* A pixel that moves whole is one large sample. */
   if (shuffle && shuffle->in_order &&
       (shuffle->pixel_bytes == 2 || shuffle->pixel_bytes == 4)) {
-    sample_size = shuffle->pixel_bytes;
-    job.plane.n_channels = 1;
+    gathered.sample_size = shuffle->pixel_bytes;
+    gathered.plane.n_channels = 1;
   }
+  return gathered;
+}
 
-  void (*const kernels[]) (Gathering) = { gather_tile<uint8_t>,
-    gather_tile<uint16_t>, gather_tile<uint32_t> };
-  launch (lane, kernels[sample_size / 2],
-      grid_over (dim3 (TILE, TILE), plane.width, plane.height),
-      dim3 (TILE_THREADS), job);
+/* Gathers those of @planes that are for this kernel. */
+template <typename Sample, int MaxChannels>
+void
+launch_gathering (Vc2Lane *lane, const GatheredPlane *planes, int n_planes)
+{
+  Gathering job = {};
+  int count = 0;
+  int width = 0;
+  int height = 0;
+
+  for (const GatheredPlane *own = planes; own < planes + n_planes; own++) {
+    if (own->sample_size != sizeof (Sample) ||
+        (own->plane.n_channels == 1) != (MaxChannels == 1))
+      continue;
+    job.planes[count++] = *own;
+    width = MAX (width, own->plane.width);
+    height = MAX (height, own->plane.height);
+  }
+  if (count > 0)
+    launch (lane, gather_tile<Sample, MaxChannels>,
+        grid_over (dim3 (TILE, TILE), width, height, count),
+        dim3 (TILE_THREADS), job);
 }
 
 } // namespace
@@ -217,7 +248,9 @@ vc2_cuda_remap (Vc2Lane *lane, const Vc2Image *from, const Vc2Image *to)
   const int n_planes = vc2_image_planes (to, planes);
   const dim3 block (WARP, 4);
   Shuffling shuffling = {};
+  GatheredPlane gathered[VC2_MAX_CHANNELS];
   int n_shuffled = 0;
+  int n_gathered = 0;
   int row_bytes = 0;
   int height = 0;
 
@@ -231,9 +264,15 @@ vc2_cuda_remap (Vc2Lane *lane, const Vc2Image *from, const Vc2Image *to)
       height = MAX (height, planes[p].height);
       n_shuffled++;
     } else {
-      gather_plane (lane, from, to, planes[p], found ? &shuffle : nullptr);
+      gathered[n_gathered++] =
+          describe_gathering (from, to, planes[p], found ? &shuffle : nullptr);
     }
   }
+  for (const auto gather : { launch_gathering<uint8_t, 1>,
+           launch_gathering<uint16_t, 1>, launch_gathering<uint32_t, 1>,
+           launch_gathering<uint8_t, VC2_MAX_CHANNELS>,
+           launch_gathering<uint16_t, VC2_MAX_CHANNELS> })
+    gather (lane, gathered, n_gathered);
   if (n_shuffled > 0)
     launch (lane, shuffle_rows,
         grid_over (block, vc2_divide_up (row_bytes, VECTOR_BYTES),
