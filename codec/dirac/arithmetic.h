@@ -59,13 +59,20 @@ vc2_arithmetic_renormalise (Vc2Arithmetic *decoder)
     vc2_arithmetic_refill (decoder);
 }
 
+/* The part of the range that stands for a zero. */
+VC2_INLINE uint32_t
+vc2_arithmetic_split (const Vc2Arithmetic *decoder, uint32_t chance)
+{
+  return decoder->range * chance >> 16;
+}
+
 /* For a bit that the caller branches on. A one is mostly very likely, and then
  * seldom narrows the range enough to need a shift. */
 VC2_INLINE bool
 vc2_arithmetic_bool (Vc2Arithmetic *decoder, Vc2Context *context)
 {
   const uint32_t chance = *context;
-  const uint32_t split = decoder->range * chance >> 16;
+  const uint32_t split = vc2_arithmetic_split (decoder, chance);
   const uint64_t scaled = (uint64_t) split << decoder->spare;
   const bool bit = decoder->code >= scaled;
 
@@ -88,7 +95,7 @@ VC2_INLINE uint32_t
 vc2_arithmetic_bit (Vc2Arithmetic *decoder, Vc2Context *context)
 {
   const uint32_t chance = *context;
-  const uint32_t split = decoder->range * chance >> 16;
+  const uint32_t split = vc2_arithmetic_split (decoder, chance);
   const uint64_t scaled = (uint64_t) split << decoder->spare;
   const uint32_t bit = decoder->code >= scaled;
   const uint32_t step = vc2_context_steps[(chance >> 8 ^ (bit - 1)) & 255];

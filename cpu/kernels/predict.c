@@ -61,6 +61,8 @@ fetch (const Vc2Patch *patch, int n_corners, ptrdiff_t at, int sample_size,
   for (int n = 0; n < n_corners; n++) {
     const Lanes samples =
         load_samples (patch->corners[n] + at, sample_size, narrow);
+    /* The blocks to the right mostly have a similar vector. */
+    __builtin_prefetch (patch->corners[n] + at + 128);
     if (n_corners == 1)
       return samples;
     /* Products of 8-bit samples and their sum fit in 15 bits: none carries. */
