@@ -58,10 +58,7 @@ gst_vc2_stage_set_output (
     gst_pad_push_event (stage->srcpad, link->data);
   g_clear_list (&stage->early_events, NULL);
 
-  /* A job holds more than in vc2dec, since coefficients have room to be wide.
-   */
-  gst_vc2_device_choose_delay (
-      &stage->device, stage->sinkpad, info->size * 3 / 2);
+  gst_vc2_device_choose_delay (&stage->device, stage->sinkpad, info->size);
   GST_OBJECT_LOCK (stage);
   stage->latency = gst_vc2_frames_to_time (stage->device.delay, info);
   GST_OBJECT_UNLOCK (stage);

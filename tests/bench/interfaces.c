@@ -138,14 +138,15 @@ device_mib (void)
 }
 
 static double baseline_mib;
+static const char *soaked_elements;
 
 static void
 cpu_memory_row (int frames)
 {
   const double used = resident_mib () - baseline_mib;
 
-  table_row ("CPU, two threads: RSS | %d | %.0f | 400 | %s", frames, used,
-      verdict (used <= 400));
+  table_row ("CPU, `vc2dec` on two threads: RSS | %d | %.0f | 400 | %s", frames,
+      used, verdict (used <= 400));
 }
 
 static void
@@ -153,8 +154,18 @@ gpu_memory_row (int frames)
 {
   const double used = device_mib () - baseline_mib;
 
-  table_row ("GPU: device memory | %d | %.0f | 1536 | %s", frames, used,
-      verdict (used <= 1536));
+  table_row ("GPU, `%s`: device memory | %d | %.0f | 1536 | %s",
+      soaked_elements, frames, used, verdict (used <= 1536));
+}
+
+static void
+soak_on_gpu (const char *format, const char *elements, GPtrArray *input)
+{
+  g_autofree char *description = g_strdup_printf (format, elements);
+
+  soaked_elements = elements;
+  baseline_mib = device_mib ();
+  pipeline_soak (description, input, (int[]){ 100, 10000 }, 2, gpu_memory_row);
 }
 
 void
@@ -163,16 +174,23 @@ bench_memory (void)
   g_autoptr (GstSample) stream = headline_stream ();
   g_autoptr (GPtrArray) input = copies_of (stream);
 
-  table_begin (
-      "Memory that decoding UHD adds", "Memory | Frames | MiB | Target | ");
+  table_begin ("Memory that UHD adds", "Memory | Frames | MiB | Target | ");
   baseline_mib = resident_mib ();
   pipeline_soak ("vc2parse ! vc2dec backend=cpu n-threads=2", input,
       (int[]){ 100, 300 }, 2, cpu_memory_row);
   if (options.has_gpu) {
     /* This makes the context, which is not counted. */
     gst_sample_unref (pipeline_convert ("vc2parse ! vc2dec", stream));
-    baseline_mib = device_mib ();
-    pipeline_soak ("vc2parse ! vc2dec ! " ON_DEVICE, input,
-        (int[]){ 100, 10000 }, 2, gpu_memory_row);
+
+    g_autoptr (GstSample) picture = picture_new (UHD, 0);
+    g_autoptr (GPtrArray) on_host = copies_of (picture);
+    g_autoptr (GPtrArray) resident =
+        pipeline_collect ("vc2filter ! " ON_DEVICE, on_host, 8);
+
+    soak_on_gpu ("vc2parse ! %s ! " ON_DEVICE, "vc2dec", input);
+    soak_on_gpu (
+        "vc2parse ! %s ! " ON_DEVICE, "vc2entropydec ! vc2wavelet", input);
+    soak_on_gpu ("%s", "vc2enc", resident);
+    soak_on_gpu ("%s", "vc2wavelet ! vc2entropyenc", resident);
   }
 }
