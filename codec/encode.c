@@ -14,15 +14,6 @@ typedef struct
   Vc2Trials trials;
 } Search;
 
-/* It is a shade low, so that a value halfway between two levels takes the
- * smaller, whose code is shorter. */
-static float
-multiplier_for (int index)
-{
-  return index ? (float) ((4 - 0x1p-20) / vc2_quantiser (index, true).factor)
-               : 1;
-}
-
 static const Vc2TrialSize *
 try_indices (Search *search, int first, int count)
 {
@@ -31,14 +22,17 @@ try_indices (Search *search, int first, int count)
   trials->first = first;
   trials->count = count;
   for (int t = 0; t < count; t++) {
-    /* Index 0 stays lossless. */
-    trials->tolls[t] = first + t > 0 ? search->toll : 0;
+    /* Near lossless there is little else to spend bits on. */
+    trials->tolls[t] = MIN (first + t, search->toll);
     for (int band = 0; band < search->coefficients->layout.n_bands; band++) {
-      const int index = vc2_band_quantiser (
-          (int) vc2_harmless_byte (first + t), search->slicing->matrix[band]);
+      const double factor = vc2_quantiser (
+          vc2_band_quantiser ((int) vc2_harmless_byte (first + t),
+              search->slicing->matrix[band]),
+          true)
+                                .factor;
 
       trials->multipliers[t][band] =
-          first + t < VC2_COARSEST ? multiplier_for (index) : 0;
+          first + t < VC2_COARSEST ? (float) (4 / factor) : 0;
     }
   }
   VC2_STAGE (

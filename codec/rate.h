@@ -26,7 +26,6 @@ G_BEGIN_DECLS
 #define VC2_GROUP 32
 #define VC2_GROUP_TOLL 5
 #define VC2_STRONG_VALUE 2
-#define VC2_STRONG_WORTH 60000
 
 /* Consecutive indices, tried on the whole picture. One that is no harmless
  * byte stands for the next. */
@@ -58,7 +57,7 @@ typedef struct
   uint32_t spare_bytes;
 } Vc2Choice;
 
-/* The multiplier is about 4 / factor. One rounded product is the same on every
+/* The multiplier is 4 / factor. One rounded product is the same on every
  * back end, and only at 1 would it matter that a float has 24 bits. */
 VC2_INLINE uint32_t
 vc2_quantise (uint32_t magnitude, float multiplier)
@@ -69,18 +68,18 @@ vc2_quantise (uint32_t magnitude, float multiplier)
   return scaled + ((magnitude - scaled) & -(uint32_t) (multiplier == 1));
 }
 
-/* A group's extra bits fit in this many, and its worth in the rest of 32. */
-#define VC2_EXTRA_BITS_WIDTH 11
+/* Three counts share a word, so that one sum finds them all for a group. */
+#define VC2_ONE_NONZERO (1U << 11)
+#define VC2_ONE_STRONG (1U << 17)
 
-/* A value's worth, above how much longer its code is than that of a zero. */
+/* The low bits say how much longer a value's code is than that of a zero: two
+ * for each digit, and a sign. */
 VC2_INLINE uint32_t
 vc2_weigh (uint32_t magnitude)
 {
-  const uint32_t one = 1U << VC2_EXTRA_BITS_WIDTH;
-
   return 2 * vc2_log2 (magnitude + 1) +
-      ((one + 1) & -(uint32_t) (magnitude > 0)) +
-      (VC2_STRONG_WORTH * one & -(uint32_t) (magnitude >= VC2_STRONG_VALUE));
+      ((1 + VC2_ONE_NONZERO) & -(uint32_t) (magnitude > 0)) +
+      (VC2_ONE_STRONG & -(uint32_t) (magnitude >= VC2_STRONG_VALUE));
 }
 
 typedef struct
@@ -93,7 +92,7 @@ typedef struct
 typedef struct
 {
   Vc2Weight all, kept;
-  uint32_t end; /* of what is kept, from the start of the block */
+  uint32_t end; /* of what is kept, in values from the start of the block */
 } Vc2Tally;
 
 /* A block before its first group. */
@@ -119,12 +118,14 @@ vc2_tally_append (Vc2Tally *tally, Vc2Tally next)
   tally->all.worth += next.all.worth;
 }
 
-/* @weights is the sum of vc2_weigh () over a group that reaches to @end. */
+/* @weights is the sum of vc2_weigh () over a group. @end is what to keep if
+ * the block stops there, which it never does at a group of zeros. */
 VC2_INLINE void
 vc2_tally_group (Vc2Tally *tally, uint32_t weights, int toll, uint32_t end)
 {
-  const Vc2Weight weight = { weights % (1U << VC2_EXTRA_BITS_WIDTH),
-    (int64_t) (weights >> VC2_EXTRA_BITS_WIDTH) - toll };
+  const Vc2Weight weight = { weights % VC2_ONE_NONZERO,
+    weights >= VC2_ONE_STRONG ? INT32_MAX
+                              : (int) (weights / VC2_ONE_NONZERO) - toll };
   const Vc2Tally group = { weight, weight, end };
 
   vc2_tally_append (tally, group);

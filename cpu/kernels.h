@@ -128,7 +128,7 @@ typedef struct
       int32_t *to, const int32_t *from, const float *multipliers, int count);
 
   /* Weighs coefficients as they will be once quantised. It reads whole groups,
-   * so @multipliers must go on with zeros. */
+   * so both arrays must go on with zeros. */
   Vc2Tally (*measure) (
       const int32_t *values, const float *multipliers, int count, int toll);
 

@@ -94,7 +94,10 @@ collect_block (
   }
   for (int t = 0; !same_shape && t < job->trials->count; t++)
     lay_out_multipliers (worker, job, t);
-  return vc2_cpu_kernels (job->lane)->collect (worker->values, &worker->slice);
+  const int count =
+      vc2_cpu_kernels (job->lane)->collect (worker->values, &worker->slice);
+  memset (worker->values + count, 0, sizeof (int32_t) * VC2_GROUP);
+  return count;
 }
 
 static void

@@ -11,9 +11,8 @@ __launch_bounds__ (SEGMENT_THREADS)
   const Segment segment = find_segment (job.grid);
   float multipliers[Trials] = {};
   Vc2Tally tallies[Trials] = {};
-  /* Of the group so far, and of its last value that is not zero. */
-  uint32_t weights[Trials] = {};
-  uint32_t ends[Trials] = {};
+  uint32_t weights[Trials] = {}; /* of the group so far */
+  uint32_t ends[Trials] = {};    /* after the last value that is not zero */
   uint32_t seen = segment.number * SEGMENT;
 
   await_previous_kernel ();

@@ -102,7 +102,7 @@ struct GatheredPlane
   int sample_size;
 };
 
-/* Planes whose samples and pixels have the same size. */
+/* Planes with one size of sample, and either one channel each or several. */
 struct Gathering
 {
   GatheredPlane planes[VC2_MAX_CHANNELS];

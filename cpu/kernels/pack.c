@@ -125,7 +125,6 @@ static size_t
 code (uint8_t *to, const int32_t *values, int count)
 {
   const Vc2CodeTable *table = vc2_code_table ();
-
   const int32_t *const end = values + count;
   BitWriter writer = { to, 0, 0 };
 

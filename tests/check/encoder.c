@@ -453,6 +453,31 @@ GST_START_TEST (test_cbr_beats_a_constant_quantizer)
 }
 GST_END_TEST;
 
+/* A block of half a million zeros and one value, which costs them all. */
+GST_START_TEST (test_cbr_keeps_a_lone_speck)
+{
+  const GstVideoInfo info = video_of ("Y444", 1024, 512, PROGRESSIVE);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (9);
+  g_autoptr (GstBuffer) source = chessboard_frame (&info, 128, 128);
+  GstHarness *codec = harness_new (BACKEND,
+      "vc2enc depth=0 slice-width=1024 slice-height=512 bitrate=%d ! vc2dec",
+      (1024 * 512 / 8 + 8192) * FEED_FPS / BYTES_PER_KBIT);
+  GstVideoFrame frame;
+
+  fail_unless (gst_video_frame_map (&frame, &info, source, GST_MAP_WRITE));
+  for (int n = 0; n < 16 * 1024; n++)
+    frame_set_sample (
+        &frame, 0, n % 1024, n / 1024, g_rand_int_range (rand, 96, 160));
+  frame_set_sample (&frame, 0, 1000, 500, 255);
+  gst_video_frame_unmap (&frame);
+
+  g_autoptr (GstBuffer) decoded = pass_through (codec, &info, source);
+  const Errors errors = errors_in (&info, decoded, source);
+  fail_unless (errors.largest > 0 && errors.largest < 16, "%d", errors.largest);
+  gst_harness_teardown (codec);
+}
+GST_END_TEST;
+
 Suite *
 encoder_suite (void)
 {
@@ -468,5 +493,6 @@ encoder_suite (void)
   add_test_on_each_backend (tcase, test_cbr_spends_a_changing_budget);
   add_test_on_each_backend (tcase, test_quantizer_trades_size_for_error);
   add_test_on_each_backend (tcase, test_cbr_beats_a_constant_quantizer);
+  add_test_on_each_backend (tcase, test_cbr_keeps_a_lone_speck);
   return suite;
 }
