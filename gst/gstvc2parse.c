@@ -397,9 +397,14 @@ reset (GstVc2Parse *self, GstPadMode mode)
 
   self->input.pull_pad = mode == GST_PAD_MODE_PULL ? self->sinkpad : NULL;
   self->announced = (Vc2Sequence){ 0 };
-  self->had_input = self->raw = mode == GST_PAD_MODE_PULL;
-  self->had_frame = self->awaits_destination = FALSE;
+  self->had_input = mode == GST_PAD_MODE_PULL;
+  self->had_frame = FALSE;
+
+  GST_OBJECT_LOCK (self);
+  self->raw = mode == GST_PAD_MODE_PULL;
+  self->awaits_destination = FALSE;
   self->lead = 0;
+  GST_OBJECT_UNLOCK (self);
   gst_vc2_byte_pool_clear (&self->input.pool);
   gst_vc2_overlap_clear (&self->overlap);
   drop_events (self, FALSE);

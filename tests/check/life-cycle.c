@@ -174,6 +174,35 @@ change_transform (gpointer data)
   return NULL;
 }
 
+static gpointer
+ask_for_position (gpointer data)
+{
+  Meddler *meddler = data;
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (meddler->element, "src");
+  gint64 position = 0;
+
+  while (!g_atomic_int_get (&meddler->stop) && position <= 0)
+    gst_pad_query_position (pad, GST_FORMAT_TIME, &position);
+  return GINT_TO_POINTER (position <= 0);
+}
+
+/* Muxers and players ask at any time. TSan watches this one. */
+GST_START_TEST (test_queries_while_the_parser_starts_and_stops)
+{
+  g_autoptr (GstElement) parser =
+      gst_object_ref_sink (gst_element_factory_make ("vc2parse", NULL));
+  Meddler meddler = { parser, FALSE };
+  GThread *thread = g_thread_new ("meddler", ask_for_position, &meddler);
+
+  for (int n = 0; n < 1000; n++)
+    assert_equals_int (gst_element_set_state (
+                           parser, n % 2 ? GST_STATE_NULL : GST_STATE_PAUSED),
+        GST_STATE_CHANGE_SUCCESS);
+  g_atomic_int_set (&meddler.stop, TRUE);
+  fail_unless (g_thread_join (thread), "it moved with no input");
+}
+GST_END_TEST;
+
 static const char *const round_trips[] = {
   "vc2enc name=it rate-control=lossless n-threads=3 ! vc2dec n-threads=3",
   "vc2wavelet name=it ! vc2entropyenc rate-control=lossless n-threads=3 ! "
@@ -287,6 +316,7 @@ life_cycle_suite (void)
   add_test_on_each_backend (tcase, test_storm_of_seeks_and_state_changes);
   add_test_on_each_backend (
       tcase, test_end_of_stream_during_shutdown_is_no_error);
+  tcase_add_test (tcase, test_queries_while_the_parser_starts_and_stops);
   add_test_on_each_backend (tcase, test_storm_of_caps_and_properties);
   add_test_on_each_backend (tcase, test_storm_of_discard_levels);
   add_test_on_each_backend (tcase, test_buffers_outlive_their_element);
