@@ -102,15 +102,25 @@ ffmpeg_input (GstSample *picture, int frames)
       scratch_file ("picture.yuv", picture, 1));
 }
 
+static double
+ffmpeg_user_seconds (char *output)
+{
+  g_autofree char *text = output;
+
+  return number_in (text, "utime=([0-9.]+)");
+}
+
+/* By processor time, since FFmpeg reads its input on other threads. */
 double
 ffmpeg_filter_fps (const char *filter, GstSample *picture)
 {
-  g_autofree char *input = ffmpeg_input (picture, 8);
-  const double filtered =
-      ffmpeg_fps (run ("%s -filter_threads 1 -vf %s -f null -", input, filter));
-  const double plain = ffmpeg_fps (run ("%s -f null -", input));
+  const int frames = 16;
+  g_autofree char *input = ffmpeg_input (picture, frames);
+  const double filtered = ffmpeg_user_seconds (
+      run ("%s -filter_threads 1 -vf %s -f null -", input, filter));
+  const double plain = ffmpeg_user_seconds (run ("%s -f null -", input));
 
-  return filtered > 0 ? 1 / (1 / filtered - 1 / plain) : 0;
+  return filtered > plain ? frames / (filtered - plain) : 0;
 }
 
 static double
