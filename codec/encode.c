@@ -95,6 +95,29 @@ typedef struct
   size_t size;
 } PackedPicture;
 
+/* No slice is refined past what the scaler can count. If that left more unspent
+ * than the finer trial's scaler can cost, @choice takes that one. */
+static bool
+raise_scaler (const Search *search, Vc2Choice *choice)
+{
+  const Vc2Lane *lane = search->lane;
+
+  if (lane->error || choice->trial == 0)
+    return false;
+
+  const int scaler = lane->trial_sizes[choice->trial - 1].scaler;
+  /* A block rounds up further, and its length may have to be made harmless. */
+  const uint64_t cost = (uint64_t) vc2_slice_count (search->slicing) *
+      VC2_COMPONENTS * (2 * scaler - choice->size.scaler);
+  if (scaler <= choice->size.scaler ||
+      lane->packed_bytes + cost >= choice->size.bytes + choice->spare_bytes)
+    return false;
+
+  choice->size = (Vc2TrialSize){ choice->size.bytes + cost, scaler };
+  choice->spare_bytes -= cost;
+  return true;
+}
+
 static void
 pack_picture (Vc2Lane *lane, Vc2EncodePlan *plan, int p,
     const Vc2Coefficients *picture, uint64_t budget, PackedPicture *packed)
@@ -104,7 +127,7 @@ pack_picture (Vc2Lane *lane, Vc2EncodePlan *plan, int p,
   Vc2Slicing *slicing = &plan->slicings[p];
   Search search = { lane, &coefficients, slicing, budget ? VC2_GROUP_TOLL : 0,
     { 0 } };
-  const Vc2Choice choice = budget
+  Vc2Choice choice = budget
       ? search_index (&search, budget, plan->quantiser)
       : (Vc2Choice){ .size = *try_indices (&search, plan->quantiser, 1) };
 
@@ -113,15 +136,17 @@ pack_picture (Vc2Lane *lane, Vc2EncodePlan *plan, int p,
     vc2_fail (&lane->error, VC2_ERROR_SETTINGS,
         "A frame would be past the limit of 1 GiB: lower the quality");
   plan->quantiser = search.trials.first + choice.trial;
-  slicing->size_scaler = choice.size.scaler;
-  packed->header_size = vc2_picture_write (packed->header, &plan->sequence,
-      plan->number + p, picture->layout.transform, slicing);
   packed->slices = vc2_lane_scratch (lane,
       p ? VC2_SCRATCH_SECOND_STREAM : VC2_SCRATCH_STREAM,
       choice.size.bytes + choice.spare_bytes + 8);
-  VC2_STAGE (lane, pack, &coefficients, slicing, &search.trials, &choice,
-      packed->slices);
-  lane->backend->wait (lane);
+  do {
+    slicing->size_scaler = choice.size.scaler;
+    VC2_STAGE (lane, pack, &coefficients, slicing, &search.trials, &choice,
+        packed->slices);
+    lane->backend->wait (lane);
+  } while (raise_scaler (&search, &choice));
+  packed->header_size = vc2_picture_write (packed->header, &plan->sequence,
+      plan->number + p, picture->layout.transform, slicing);
   packed->size = lane->packed_bytes;
 }
 

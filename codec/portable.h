@@ -38,10 +38,8 @@ vc2_leading_zeros (uint32_t word)
 VC2_INLINE uint32_t
 vc2_log2 (uint32_t value)
 {
-#ifdef __CUDA_ARCH__
-  return 31 - __clz ((int) value);
-#elif defined(__AVX512CD__)
-  return 31 - __builtin_clz (value);
+#if defined(__CUDA_ARCH__) || defined(__AVX512CD__)
+  return 31 - vc2_leading_zeros (value);
 #else
   /* A float's exponent, which vectorises. With the second bit clear, rounding
    * cannot carry into it. */

@@ -359,6 +359,31 @@ GST_START_TEST (test_cbr_spends_a_changing_budget)
 }
 GST_END_TEST;
 
+/* At some of these rates, blocks outgrow their length bytes between one
+ * quantiser index and the next. */
+GST_START_TEST (test_cbr_spends_its_budget_where_the_scaler_doubles)
+{
+  const GstVideoInfo info = video_of ("Y444", 1024, 512, PROGRESSIVE);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (10);
+  g_autoptr (GstBuffer) frame = noise_frame (rand, &info);
+  GstHarness *encoder =
+      harness_new (BACKEND, "vc2enc name=it slice-width=64 slice-height=64");
+
+  for (int percent = 21; percent <= 28; percent++) {
+    const guint bitrate =
+        raw_size (&info) * percent / 100 * FEED_FPS / BYTES_PER_KBIT;
+    const gsize budget = frame_budget (bitrate);
+
+    configure (encoder, "bitrate=%u", bitrate);
+
+    const gsize size = coded_size (encoder, &info, frame);
+    fail_unless (size <= budget && size > budget - budget / 75,
+        "%zu bytes for a budget of %zu", size, budget);
+  }
+  gst_harness_teardown (encoder);
+}
+GST_END_TEST;
+
 typedef struct
 {
   guint64 squares;
@@ -491,6 +516,8 @@ encoder_suite (void)
   add_gpu_test (tcase, test_cuda_memory_gives_the_same_bytes);
   add_test_on_each_backend (tcase, test_cbr_stays_within_budget);
   add_test_on_each_backend (tcase, test_cbr_spends_a_changing_budget);
+  add_test_on_each_backend (
+      tcase, test_cbr_spends_its_budget_where_the_scaler_doubles);
   add_test_on_each_backend (tcase, test_quantizer_trades_size_for_error);
   add_test_on_each_backend (tcase, test_cbr_beats_a_constant_quantizer);
   add_test_on_each_backend (tcase, test_cbr_keeps_a_lone_speck);
