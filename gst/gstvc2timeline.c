@@ -40,6 +40,15 @@ count_fields (GstVc2Timeline *timeline, int fields)
   return next_in_coded_order (timeline) - before;
 }
 
+static void
+follow_upstream (GstVc2Timeline *timeline, GstClockTime time)
+{
+  if (timeline->fields > 0)
+    timeline->sped_up =
+        time + time_of (timeline, 1) / 4 < next_in_coded_order (timeline);
+  start_counting (timeline, time);
+}
+
 /* Returns whether the pictures so far have come in the order shown. */
 static gboolean
 follow_numbers (GstVc2Timeline *timeline, const Vc2Span *span)
@@ -132,7 +141,10 @@ stamp_intra (GstVc2Timeline *timeline, GstVc2Times *times)
   const GstClockTime duration = count_fields (timeline, 2);
   if (!GST_CLOCK_TIME_IS_VALID (times->dts))
     times->dts = times->pts;
-  if (!GST_CLOCK_TIME_IS_VALID (times->duration))
+  /* Ogg may give zero, and AVI one tick of a clock that is faster than the
+   * frames. A seek to the rest of the frame's time would miss it. */
+  if (!GST_CLOCK_TIME_IS_VALID (times->duration) || times->duration == 0 ||
+      (times->duration < duration * 3 / 4 && !timeline->sped_up))
     times->duration = duration;
 }
 
@@ -152,16 +164,16 @@ gst_vc2_timeline_stamp (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
     const Vc2Span *span, GstVc2Times *times)
 {
   const gboolean long_gop = sequence->profile == VC2_PROFILE_LONG_GOP;
+  const GstClockTime given =
+      GST_CLOCK_TIME_IS_VALID (times->pts) ? times->pts : times->dts;
 
   if (memcmp (&timeline->rate, &sequence->frame_rate, sizeof (Vc2Ratio)) != 0) {
     start_counting (timeline, timeline->end);
     timeline->rate = sequence->frame_rate;
     timeline->anchored = FALSE;
   }
-  if (GST_CLOCK_TIME_IS_VALID (times->pts))
-    start_counting (timeline, times->pts);
-  else if (GST_CLOCK_TIME_IS_VALID (times->dts))
-    start_counting (timeline, times->dts);
+  if (GST_CLOCK_TIME_IS_VALID (given))
+    follow_upstream (timeline, given);
 
   if (long_gop)
     stamp_long_gop (timeline, sequence, span, times);

@@ -22,6 +22,7 @@ typedef struct
   GstClockTime origin;
   guint64 fields;
   Vc2Ratio rate;
+  gboolean sped_up; /* upstream's frames come faster than @rate */
 
   /* Reordered pictures are shown by number, from one whose time is known. */
   gboolean anchored;
