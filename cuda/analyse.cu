@@ -7,10 +7,8 @@ namespace {
  * less work. Short ones spread a small level over the whole card. */
 constexpr int SHORT_STRIP = 2;
 constexpr int SMALL_BAND = 1 << 18;
-template <int W, typename Sample>
-constexpr int LONG_STRIP = W == VC2_WAVELET_FIDELITY
-    ? SHORT_STRIP
-    : (sizeof (Sample) < 4 ? 8 : 4);
+template <int W>
+constexpr int LONG_STRIP = W == VC2_WAVELET_FIDELITY ? SHORT_STRIP : 4;
 constexpr int AHEAD = 5;
 constexpr int SAMPLES = 2 * COLUMNS;
 
@@ -111,8 +109,8 @@ launch_analysis (Vc2Lane *lane, const Level &level,
     std::integer_sequence<int, W...> /*wavelets*/)
 {
   void (*const kernels[]) (Level) = { analyse_level < W, Sample,
-    Small ? SHORT_STRIP : LONG_STRIP < W, Sample >> ... };
-  const int rows[] = { (Small ? SHORT_STRIP : LONG_STRIP<W, Sample>) ... };
+    Small ? SHORT_STRIP : LONG_STRIP < W >> ... };
+  const int rows[] = { (Small ? SHORT_STRIP : LONG_STRIP<W>) ... };
 
   launch_level (lane, kernels[level.horizontal_wavelet], level,
       outer_lanes (vc2_wavelets[level.horizontal_wavelet]),
