@@ -192,13 +192,14 @@ template <int Channels>
 __host__ __device__ __forceinline__ int
 outer_threads (int radius)
 {
-  return radius / PIXELS<Channels> + 1;
+  return vc2_divide_up (radius, PIXELS<Channels>);
 }
 
 template <int Channels>
 using Totals = Vector<uint32_t, Channels>;
+/* Those of each thread, after a column of zeros for the pixels before. */
 template <int Channels>
-using Prefixes = Totals<Channels>[PIXELS<Channels>][THREADS<Channels>];
+using Prefixes = Totals<Channels>[PIXELS<Channels>][1 + THREADS<Channels>];
 
 /* Leaves the running totals of the block's @sums in shared memory. */
 template <int Channels>
@@ -238,16 +239,18 @@ accumulate (uint32_t *sums, Prefixes<Channels> &prefixes)
     VC2_UNROLL
     for (int c = 0; c < Channels; c++)
       total.at[c] = before[c] + sums[pixel * Channels + c];
-    prefixes[pixel][thread] = total;
+    prefixes[pixel][1 + thread] = total;
   }
   __syncthreads ();
 }
 
 template <int Channels>
 __device__ __forceinline__ Totals<Channels>
-totals_up_to (const Prefixes<Channels> &prefixes, unsigned pixel)
+totals_up_to (const Prefixes<Channels> &prefixes, int pixel)
 {
-  return prefixes[pixel % PIXELS<Channels>][pixel / PIXELS<Channels>];
+  const unsigned place = pixel + PIXELS<Channels>;
+
+  return prefixes[place % PIXELS<Channels>][place / PIXELS<Channels>];
 }
 
 template <typename Sample, int Channels>
@@ -270,6 +273,8 @@ __launch_bounds__ (THREADS<Channels>)
   await_previous_kernel ();
   if (left >= from.width || top >= from.height)
     return;
+  if (thread < PIXELS<Channels>)
+    prefixes[thread][0] = {};
 
   const int n_groups = job.groups ? 2 * radius / STRIP_ROWS : 0;
 #pragma unroll 4
