@@ -8,7 +8,7 @@ using Bytes = Packed<uint8_t, VECTOR_BYTES>;
 
 constexpr int ROWS_PER_THREAD = 4;
 constexpr int TILE = 64;
-constexpr int TILE_THREADS = 512;
+constexpr int TILE_THREADS = 256;
 
 /* A plane whose rows come from rows, with bytes rearranged in groups of 8. */
 struct ShuffledPlane
@@ -108,16 +108,23 @@ struct Gathering
   GatheredPlane planes[VC2_MAX_CHANNELS];
 };
 
-/* Threads go along the source's rows, whichever way those run in the tile. */
-template <typename Sample>
+__device__ __forceinline__ bool
+is_sideways (const Vc2Channel &from)
+{
+  return ABS (from.step) > ABS (from.stride);
+}
+
+/* Threads go along the source's rows, whichever way those run in the tile. Each
+ * sample fills @Repeats rows of it. */
+template <typename Sample, int Repeats>
 __device__ __forceinline__ void
 gather_channel (const Vc2Channel &from, const Vc2Channel &to, Sample *tile,
     int pitch, int step)
 {
-  constexpr int LINES = TILE_THREADS / TILE;
-  const bool sideways = ABS (from.step) > ABS (from.stride);
-  const int along = (int) threadIdx.x % TILE;
-  const int across = (int) threadIdx.x / TILE;
+  constexpr int LINES = TILE_THREADS * Repeats / TILE;
+  const bool sideways = Repeats > 1 || is_sideways (from);
+  const int along = (int) threadIdx.x * Repeats % TILE;
+  const int across = (int) threadIdx.x * Repeats / TILE;
   const int left = (int) blockIdx.x * TILE;
   const int top = (int) blockIdx.y * TILE;
   const int x = sideways ? across : along;
@@ -125,7 +132,12 @@ gather_channel (const Vc2Channel &from, const Vc2Channel &to, Sample *tile,
   const int dx = sideways ? LINES : 0;
   const int dy = sideways ? 0 : LINES;
 
-  tile += y * pitch + x * step;
+  auto put = [&] (int n, uint32_t sample) {
+    VC2_UNROLL
+    for (int r = 0; r < Repeats; r++)
+      tile[(y + n * dy + r) * pitch + (x + n * dx) * step] = (Sample) sample;
+  };
+
   /* Away from the edges, the addresses go in equal steps. */
   const bool pairs = to.sub_x > from.sub_x;
   if (from.data &&
@@ -141,9 +153,9 @@ gather_channel (const Vc2Channel &from, const Vc2Channel &to, Sample *tile,
 
     VC2_UNROLL
     for (int n = 0; n < TILE / LINES; n++, at += advance)
-      tile[(ptrdiff_t) n * (dy * pitch + dx * step)] = pairs
-          ? (*(const Sample *) at + *(const Sample *) (at + partner)) / 2
-          : *(const Sample *) at;
+      put (n,
+          pairs ? (*(const Sample *) at + *(const Sample *) (at + partner)) / 2
+                : *(const Sample *) at);
     return;
   }
 
@@ -152,10 +164,10 @@ gather_channel (const Vc2Channel &from, const Vc2Channel &to, Sample *tile,
     const int column = MIN (left + x + n * dx, to.width - 1);
     const int row = MIN (top + y + n * dy, to.height - 1);
 
-    tile[(ptrdiff_t) n * (dy * pitch + dx * step)] =
+    put (n,
         sizeof (Sample) == 4 && from.data
-        ? *(const Sample *) vc2_channel_at (&from, column, row)
-        : (Sample) vc2_remap_sample (&from, &to, sizeof (Sample), column, row);
+            ? *(const Sample *) vc2_channel_at (&from, column, row)
+            : vc2_remap_sample (&from, &to, sizeof (Sample), column, row));
   }
 }
 
@@ -178,9 +190,19 @@ __launch_bounds__ (TILE_THREADS)
   if ((int) blockIdx.x * TILE >= plane.width ||
       (int) blockIdx.y * TILE >= plane.height)
     return;
-  for (int place = 0; place < n_channels; place++)
-    gather_channel (own.from[place], own.to[place], (Sample *) tile + place,
-        pitch * 4 / (int) sizeof (Sample), n_channels);
+  for (int place = 0; place < n_channels; place++) {
+    const Vc2Channel &from = own.from[place];
+    const Vc2Channel &to = own.to[place];
+    const int samples = pitch * 4 / (int) sizeof (Sample);
+
+    /* The chroma of 4:2:2, when it turns. */
+    if (from.sub_y > to.sub_y && is_sideways (from))
+      gather_channel<Sample, 2> (
+          from, to, (Sample *) tile + place, samples, n_channels);
+    else
+      gather_channel<Sample, 1> (
+          from, to, (Sample *) tile + place, samples, n_channels);
+  }
   __syncthreads ();
 
   for (int n = (int) threadIdx.x; n < TILE * vectors; n += TILE_THREADS) {
