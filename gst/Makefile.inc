@@ -9,6 +9,8 @@ libelements_la_SOURCES = \
 	gst/gstvc2basefilter.h \
 	gst/gstvc2coefficients.c \
 	gst/gstvc2coefficients.h \
+	gst/gstvc2container.c \
+	gst/gstvc2container.h \
 	gst/gstvc2dec.c \
 	gst/gstvc2decoding.c \
 	gst/gstvc2decoding.h \

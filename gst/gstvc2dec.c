@@ -9,6 +9,7 @@
  * ]|
  */
 #include "codec/dirac/decode.h"
+#include "gst/gstvc2container.h"
 #include "gst/gstvc2decoding.h"
 #include "gst/gstvc2features.h"
 #include "gst/gstvc2memory.h"
@@ -48,8 +49,7 @@ enum
 };
 
 static GstStaticPadTemplate sink_template = GST_STATIC_PAD_TEMPLATE ("sink",
-    GST_PAD_SINK, GST_PAD_ALWAYS,
-    GST_STATIC_CAPS (GST_VC2_STREAM_CAPS (GST_VC2_INTRA_PROFILES ", main")));
+    GST_PAD_SINK, GST_PAD_ALWAYS, GST_STATIC_CAPS (GST_VC2_PARSED_CAPS));
 
 typedef struct
 {
@@ -196,6 +196,7 @@ set_output (GstVc2Dec *self, const Vc2Sequence *sequence, gint discard)
   gst_video_decoder_set_latency (decoder, latency, latency);
 
   gst_vc2_sequence_to_info (sequence, discard, info);
+  gst_vc2_info_follow_container (info, decoder->sinkpad);
   GstVideoCodecState *state = gst_video_decoder_set_interlaced_output_state (
       decoder, GST_VIDEO_INFO_FORMAT (info), info->interlace_mode, info->width,
       info->height, self->input_state);

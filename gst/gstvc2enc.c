@@ -117,6 +117,8 @@ set_output (GstVc2Enc *self, const Vc2Sequence *sequence)
       self->input_state);
   /* The base class writes these into the caps again. */
   gst_vc2_sequence_to_info (sequence, 0, &state->info);
+  state->info.fps_n = self->input_state->info.fps_n;
+  state->info.fps_d = self->input_state->info.fps_d;
   if (!gst_vc2_can_signal_colorimetry (&self->encoding.colorimetry))
     state->info.colorimetry = self->encoding.colorimetry;
   gst_video_codec_state_unref (state);
@@ -187,9 +189,19 @@ getcaps (GstVideoEncoder *encoder, GstCaps *filter)
       gst_vc2_device_may_use_gpu (&GST_VC2_ENC (encoder)->device));
 
   caps = gst_vc2_encoding_narrow_input (caps, encoder->srcpad);
-  return filter
-      ? gst_caps_intersect_full (filter, caps, GST_CAPS_INTERSECT_FIRST)
-      : g_steal_pointer (&caps);
+  if (!filter || gst_caps_is_any (filter))
+    return g_steal_pointer (&caps);
+
+  /* Where upstream lists formats it tends to start with 16 bits, which few
+   * other decoders read. So each list is put in the template's order. */
+  GstCaps *result = gst_caps_new_empty ();
+  for (guint s = 0; s < gst_caps_get_size (filter); s++) {
+    g_autoptr (GstCaps) offer = gst_caps_copy_nth (filter, s);
+
+    result = gst_caps_merge (result,
+        gst_caps_intersect_full (caps, offer, GST_CAPS_INTERSECT_FIRST));
+  }
+  return result;
 }
 
 static gboolean

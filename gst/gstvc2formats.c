@@ -324,21 +324,6 @@ gst_vc2_info_from_caps (GstVideoInfo *info, const GstCaps *caps)
   return gst_video_info_from_caps (info, raw);
 }
 
-GstCaps *
-gst_vc2_caps_add_hdr_metadata (GstCaps *caps, GstPad *sinkpad)
-{
-  g_autoptr (GstCaps) input = gst_pad_get_current_caps (sinkpad);
-  GstVideoMasteringDisplayInfo display;
-  GstVideoContentLightLevel light;
-
-  caps = gst_caps_make_writable (caps);
-  if (input && gst_video_mastering_display_info_from_caps (&display, input))
-    gst_video_mastering_display_info_add_to_caps (&display, caps);
-  if (input && gst_video_content_light_level_from_caps (&light, input))
-    gst_video_content_light_level_add_to_caps (&light, caps);
-  return caps;
-}
-
 Vc2Image
 gst_vc2_frame_to_image (const GstVideoFrame *frame)
 {

@@ -32,9 +32,10 @@ G_BEGIN_DECLS
   name ", format = (string) { " formats " }, " GST_VC2_SIZES \
        ", framerate = " GST_VIDEO_FPS_RANGE
 
+#define GST_VC2_PARSED_CAPS \
+  "video/x-dirac, parsed = (boolean) true, " GST_VC2_SIZES
 #define GST_VC2_STREAM_CAPS(profiles) \
-  "video/x-dirac, parsed = (boolean) true, profile = (string) { " profiles \
-  " }, " GST_VC2_SIZES
+  GST_VC2_PARSED_CAPS ", profile = (string) { " profiles " }"
 
 #define GST_VC2_INTRA_PROFILES \
   "vc2-high-quality, vc2-low-delay, vc2-simple, vc2-main"
@@ -53,10 +54,6 @@ gboolean gst_vc2_can_signal_colorimetry (
     const GstVideoColorimetry *colorimetry);
 
 GstCaps *gst_vc2_sequence_to_caps (const Vc2Sequence *sequence);
-
-/* Takes @caps, and adds what the caps of @sinkpad have. A sequence header has
- * no room for HDR metadata, but a container has. */
-GstCaps *gst_vc2_caps_add_hdr_metadata (GstCaps *caps, GstPad *sinkpad);
 
 /* Caps called @name, in any memory, of the video that encodes to @stream. */
 GstCaps *gst_vc2_video_for_stream (

@@ -101,10 +101,9 @@ read_ahead (GstVc2Index *index, GstClockTime time, gint64 deadline)
   }
 }
 
-GstVc2Entry
-gst_vc2_index_find (GstVc2Index *index, GstClockTime time)
+static guint
+count_entries_up_to (GstVc2Index *index, GstClockTime time)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&index->lock);
   guint low = 0;
 
   read_ahead (index, time, G_MAXINT64);
@@ -116,8 +115,40 @@ gst_vc2_index_find (GstVc2Index *index, GstClockTime time)
     else
       high = middle;
   }
-  return low ? g_array_index (index->entries, GstVc2Entry, low - 1)
-             : (GstVc2Entry){ 0 };
+  return low;
+}
+
+GstVc2Entry
+gst_vc2_index_find (GstVc2Index *index, GstClockTime time)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&index->lock);
+  const guint count = count_entries_up_to (index, time);
+
+  return count ? g_array_index (index->entries, GstVc2Entry, count - 1)
+               : (GstVc2Entry){ 0 };
+}
+
+GstVc2Interval
+gst_vc2_index_keys_around (GstVc2Index *index, GstClockTime time)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&index->lock);
+  const guint count = count_entries_up_to (index, time);
+  const GstVc2Entry *before =
+      count ? &g_array_index (index->entries, GstVc2Entry, count - 1) : NULL;
+  const GstClockTime start = before ? before->pts : 0;
+
+  if (count < index->entries->len)
+    return (GstVc2Interval){ start,
+      g_array_index (index->entries, GstVc2Entry, count).pts };
+  if (index->input.pull_pad)
+    return (GstVc2Interval){ start, start };
+
+  /* This part has not been played. Without inter pictures, every frame in it
+   * is a key frame. */
+  if (!before || before->header->sequence.profile == VC2_PROFILE_LONG_GOP)
+    return (GstVc2Interval){ time, time };
+  return gst_vc2_timeline_frame_at (
+      before->timeline, &before->header->sequence, time);
 }
 
 GstClockTime

@@ -29,6 +29,11 @@ void gst_vc2_index_add (GstVc2Index *index, const Vc2SequenceHeader *header,
 /* The last known entry at or before @time, or else the start of the stream. */
 GstVc2Entry gst_vc2_index_find (GstVc2Index *index, GstClockTime time);
 
+/* The times of the key frames up to and after @time. Past the last, both are
+ * its own; where they cannot be known, both are @time. */
+GstVc2Interval gst_vc2_index_keys_around (
+    GstVc2Index *index, GstClockTime time);
+
 /* The duration of a stream of @bytes, or GST_CLOCK_TIME_NONE. Unless it must
  * be @exact, a moment's reading gives an estimate that later calls refine. */
 GstClockTime gst_vc2_index_duration (

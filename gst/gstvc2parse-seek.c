@@ -109,20 +109,19 @@ find_duration (GstVc2Parse *self, gboolean exact)
                      : GST_CLOCK_TIME_NONE;
 }
 
-/* In push mode the entry may be far behind, since the index has only what was
- * played. But without inter pictures, every frame after it is a key frame. */
 static GstClockTime
-key_frame_before (const GstVc2Entry *entry, GstClockTime time)
+snap_to_key (GstVc2Index *index, GstClockTime time, GstSeekFlags flags)
 {
-  if (!entry->header || entry->header->sequence.profile == VC2_PROFILE_LONG_GOP)
-    return time;
+  const GstVc2Interval keys = gst_vc2_index_keys_around (index, time);
 
-  const Vc2Ratio rate = entry->header->sequence.frame_rate;
-  const guint64 period = rate.denominator * GST_SECOND;
-  const guint64 frames =
-      gst_util_uint64_scale (time - entry->pts + 1, rate.numerator, period);
-  return MIN (time,
-      entry->pts + gst_util_uint64_scale (frames, period, rate.numerator));
+  if (keys.start == time || keys.end < time ||
+      !(flags & GST_SEEK_FLAG_SNAP_AFTER))
+    return keys.start;
+  /* Both flags together mean the nearest. */
+  return flags & GST_SEEK_FLAG_SNAP_BEFORE &&
+          time - keys.start <= keys.end - time
+      ? keys.start
+      : keys.end;
 }
 
 typedef struct
@@ -142,6 +141,18 @@ parse_seek (GstEvent *event)
   gst_event_parse_seek (event, &seek.rate, &seek.format, &seek.flags,
       &seek.start_type, &seek.start, &seek.stop_type, &seek.stop);
   return seek;
+}
+
+/* Takes @event, and returns @seek in its place. */
+static GstEvent *
+replace_seek (GstEvent *event, Seek seek)
+{
+  GstEvent *replacement = gst_event_new_seek (seek.rate, seek.format,
+      seek.flags, seek.start_type, seek.start, seek.stop_type, seek.stop);
+
+  gst_event_set_seqnum (replacement, gst_event_get_seqnum (event));
+  gst_event_unref (event);
+  return replacement;
 }
 
 static gboolean
@@ -173,13 +184,12 @@ plan_seek (GstVc2Parse *self, GstEvent *event, GstVc2Destination *destination)
     return FALSE;
   destination->seqnum = gst_event_get_seqnum (event);
   destination->flushes = (seek.flags & GST_SEEK_FLAG_FLUSH) != 0;
-  destination->entry = gst_vc2_index_find (self->index,
-      seek.rate < 0 ? MAX (segment->stop, 1) - 1 : segment->position);
   if (seek.rate > 0 && seek.flags & GST_SEEK_FLAG_KEY_UNIT)
     segment->start = segment->time = segment->position =
-        GST_PAD_MODE (self->sinkpad) == GST_PAD_MODE_PULL
-        ? destination->entry.pts
-        : key_frame_before (&destination->entry, segment->position);
+        MIN (snap_to_key (self->index, segment->position, seek.flags),
+            segment->stop);
+  destination->entry = gst_vc2_index_find (self->index,
+      seek.rate < 0 ? MAX (segment->stop, 1) - 1 : segment->position);
   return TRUE;
 }
 
@@ -253,13 +263,28 @@ gst_vc2_parse_hides_event (GstVc2Parse *self, GstEvent *event)
   }
 }
 
+/* FFmpeg marks no key frames in some containers, so their demuxers would go to
+ * the start of the file, or skip every frame. */
+static GstEvent *
+avoid_key_units (GstVc2Parse *self, GstEvent *event)
+{
+  Seek seek = parse_seek (event);
+
+  GST_OBJECT_LOCK (self);
+  const gboolean unmarked = self->keys_unmarked;
+  GST_OBJECT_UNLOCK (self);
+  seek.flags &= ~(GST_SEEK_FLAG_KEY_UNIT | GST_SEEK_FLAG_SNAP_NEAREST |
+      GST_SEEK_FLAG_TRICKMODE_KEY_UNITS);
+  return unmarked ? replace_seek (event, seek) : event;
+}
+
 /* Demuxers start and stop at key frames in coded order, which would cut off the
  * frames of an open GOP that are shown before theirs. So they are asked for a
  * little more, unless that would upset their count of the running time. */
 static GstEvent *
 widen_seek (GstVc2Parse *self, GstEvent *event)
 {
-  const Seek seek = parse_seek (event);
+  Seek seek = parse_seek (event);
   const guint32 seqnum = gst_event_get_seqnum (event);
   const gboolean has_stop =
       seek.stop_type == GST_SEEK_TYPE_SET && seek.stop >= 0;
@@ -282,12 +307,10 @@ widen_seek (GstVc2Parse *self, GstEvent *event)
   if (lead == 0)
     return event;
 
-  gst_event_unref (event);
-  event = gst_event_new_seek (seek.rate, seek.format, seek.flags,
-      seek.start_type, MAX (seek.start - lead, earliest), seek.stop_type,
-      has_stop ? MIN (seek.stop, G_MAXINT64 - lead) + lead : seek.stop);
-  gst_event_set_seqnum (event, seqnum);
-  return event;
+  seek.start = MAX (seek.start - lead, earliest);
+  if (has_stop)
+    seek.stop = MIN (seek.stop, G_MAXINT64 - lead) + lead;
+  return replace_seek (event, seek);
 }
 
 GstEvent *
@@ -337,7 +360,8 @@ gst_vc2_parse_src_event (GstPad *pad, GstObject *parent, GstEvent *event)
   if (GST_EVENT_TYPE (event) != GST_EVENT_SEEK)
     return gst_pad_event_default (pad, parent, event);
   if (!is_raw (self))
-    return gst_pad_push_event (self->sinkpad, widen_seek (self, event));
+    return gst_pad_push_event (
+        self->sinkpad, widen_seek (self, avoid_key_units (self, event)));
 
   const gboolean planned = plan_seek (self, event, &destination);
   gst_event_unref (event);

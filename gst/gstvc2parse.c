@@ -11,6 +11,7 @@
  */
 #include "gst/gstvc2parse.h"
 
+#include "gst/gstvc2container.h"
 #include "gst/gstvc2formats.h"
 
 G_DEFINE_TYPE (GstVc2Parse, gst_vc2_parse, GST_TYPE_ELEMENT)
@@ -46,7 +47,7 @@ send_held (GstVc2Parse *self)
 static GstFlowReturn
 announce (GstVc2Parse *self, const Vc2Sequence *sequence)
 {
-  g_autoptr (GstCaps) caps = gst_vc2_caps_add_hdr_metadata (
+  g_autoptr (GstCaps) caps = gst_vc2_caps_follow_container (
       gst_vc2_sequence_to_caps (sequence), self->sinkpad);
 
   if (!gst_pad_set_caps (self->srcpad, caps) &&
@@ -56,19 +57,43 @@ announce (GstVc2Parse *self, const Vc2Sequence *sequence)
   return GST_FLOW_OK;
 }
 
+/* Other streams would wait for this one, until their queues are full. */
+static void
+announce_for_gap (GstVc2Parse *self)
+{
+  if (gst_pad_has_current_caps (self->srcpad))
+    return;
+
+  g_autoptr (GstCaps) caps =
+      gst_vc2_provisional_caps (self->sinkpad, self->srcpad);
+  if (!gst_caps_is_empty (caps))
+    gst_pad_set_caps (self->srcpad, caps);
+}
+
+/* Played backwards, a run also has the pictures that its last ones need. */
+static gboolean
+is_shown (const GstVc2Parse *self, GstClockTime pts)
+{
+  return self->segment.rate > 0 || pts < self->run_end;
+}
+
+static gboolean
+is_key (const GstVc2Parse *self, const Vc2Span *span, GstClockTime pts)
+{
+  return is_shown (self, pts) &&
+      vc2_span_is_entry (span, &self->framer.header.sequence);
+}
+
 static void
 set_flags (const GstVc2Parse *self, GstBuffer *frame, const Vc2Span *span)
 {
-  const gboolean shown =
-      self->segment.rate > 0 || GST_BUFFER_PTS (frame) < self->run_end;
 
   GST_BUFFER_FLAGS (frame) &= GST_BUFFER_FLAG_TAG_MEMORY;
   if (self->discont)
     GST_BUFFER_FLAG_SET (frame, GST_BUFFER_FLAG_DISCONT);
-  /* Played backwards, a run also has the pictures that its last ones need. */
-  if (!shown)
+  if (!is_shown (self, GST_BUFFER_PTS (frame)))
     GST_BUFFER_FLAG_SET (frame, GST_BUFFER_FLAG_DECODE_ONLY);
-  if (!shown || !vc2_span_is_entry (span, &self->framer.header.sequence))
+  if (!is_key (self, span, GST_BUFFER_PTS (frame)))
     GST_BUFFER_FLAG_SET (frame, GST_BUFFER_FLAG_DELTA_UNIT);
 }
 
@@ -121,16 +146,23 @@ handle_frame (GstVc2Parse *self, const Vc2Span *span)
     gst_vc2_post_warning (self, g_steal_pointer (&self->framer.trouble));
   if (self->raw && !self->input.pull_pad && self->seekable)
     gst_vc2_index_add (self->index, header, span, &self->timeline);
+  if (gst_vc2_container_counts_ticks (
+          self->sinkpad, header->sequence.frame_rate))
+    times.duration = GST_CLOCK_TIME_NONE;
   gst_vc2_timeline_stamp (&self->timeline, &header->sequence, span, &times);
   self->had_frame = TRUE;
 
   if (self->raw && settled >= self->run_end)
     return GST_FLOW_EOS;
-  if (is_before_segment (self, &times))
+  if (is_before_segment (self, &times) ||
+      (self->segment.flags & GST_SEGMENT_FLAG_TRICKMODE_KEY_UNITS &&
+          !is_key (self, span, times.pts)))
     return GST_FLOW_OK;
 
   GST_OBJECT_LOCK (self);
   self->lead = self->timeline.lead;
+  self->keys_unmarked |=
+      self->input_is_delta && header->sequence.profile != VC2_PROFILE_LONG_GOP;
   self->segment.position =
       CLAMP (times.pts + (self->segment.rate > 0 ? times.duration : 0),
           self->segment.start, self->segment.stop);
@@ -267,6 +299,8 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   if (!self->had_input)
     self->live = gst_vc2_upstream_is_live (pad);
   self->had_input = TRUE;
+  self->input_is_delta =
+      GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_DELTA_UNIT);
   if (!self->raw)
     gst_vc2_stamps_add (&self->stamps, buffer, gst_vc2_input_end (&self->input),
         vc2_framer_oldest (&self->framer));
@@ -377,6 +411,8 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
       if (!GST_EVENT_IS_SERIALIZED (event))
         break;
       send_held (self);
+      if (GST_EVENT_TYPE (event) == GST_EVENT_GAP)
+        announce_for_gap (self);
       if (gst_pad_has_current_caps (self->srcpad)) {
         send_events (self);
         break;
@@ -404,6 +440,7 @@ reset (GstVc2Parse *self, GstPadMode mode)
   self->raw = mode == GST_PAD_MODE_PULL;
   self->awaits_destination = FALSE;
   self->lead = 0;
+  self->keys_unmarked = FALSE;
   GST_OBJECT_UNLOCK (self);
   gst_vc2_byte_pool_clear (&self->input.pool);
   gst_vc2_overlap_clear (&self->overlap);

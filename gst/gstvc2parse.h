@@ -39,7 +39,7 @@ struct _GstVc2Parse
   Vc2Sequence announced;
   guint32 seqnum;
   GstClockTime run_start, run_end; /* of the frames to show before a jump */
-  gboolean discont, live, seekable, had_input, had_frame;
+  gboolean discont, live, seekable, had_input, had_frame, input_is_delta;
 
   /* Written under the object lock too. */
   GstSegment segment;
@@ -48,6 +48,7 @@ struct _GstVc2Parse
   gboolean awaits_destination;
   GstClockTime first_time; /* of upstream's first segment */
   GstClockTime lead;       /* the timeline's */
+  gboolean keys_unmarked;  /* by a demuxer, though every frame is one */
   struct
   {
     guint32 seqnum;

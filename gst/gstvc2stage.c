@@ -1,5 +1,6 @@
 #include "gst/gstvc2stage.h"
 
+#include "gst/gstvc2container.h"
 #include "gst/gstvc2features.h"
 #include "gst/gstvc2formats.h"
 
@@ -39,24 +40,35 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   return collect (self, keep, flow);
 }
 
+/* Takes @caps. */
+static gboolean
+announce (GstVc2Stage *self, GstCaps *caps)
+{
+  g_autoptr (GstCaps) output = caps;
+
+  if (gst_caps_is_empty (output) || !gst_pad_set_caps (self->srcpad, output))
+    return FALSE;
+  for (GList *link = self->early_events; link; link = link->next)
+    gst_pad_push_event (self->srcpad, link->data);
+  g_clear_list (&self->early_events, NULL);
+  return TRUE;
+}
+
 GstFlowReturn
 gst_vc2_stage_set_output (
     GstVc2Stage *stage, GstCaps *caps, const GstVideoInfo *info)
 {
   g_autoptr (GstCaps) output =
-      gst_vc2_caps_add_hdr_metadata (caps, stage->sinkpad);
+      gst_vc2_caps_follow_container (caps, stage->sinkpad);
   const GstFlowReturn flow = collect (stage, 0, GST_FLOW_OK);
 
-  if (flow != GST_FLOW_OK || !gst_pad_set_caps (stage->srcpad, output)) {
+  if (flow != GST_FLOW_OK || !announce (stage, g_steal_pointer (&output))) {
     gst_pad_mark_reconfigure (stage->srcpad);
     if (flow != GST_FLOW_OK)
       return flow;
     return GST_PAD_IS_FLUSHING (stage->srcpad) ? GST_FLOW_FLUSHING
                                                : GST_FLOW_NOT_NEGOTIATED;
   }
-  for (GList *link = stage->early_events; link; link = link->next)
-    gst_pad_push_event (stage->srcpad, link->data);
-  g_clear_list (&stage->early_events, NULL);
 
   gst_vc2_device_choose_delay (&stage->device, stage->sinkpad, info->size);
   GST_OBJECT_LOCK (stage);
@@ -106,8 +118,9 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
       !GST_PAD_IS_FLUSHING (self->srcpad))
     GST_ELEMENT_ERROR (
         self, STREAM, DECODE, ("The stream has no usable picture"), (NULL));
-  /* It may not precede caps, and the picture that brings those ends it. */
-  if (type == GST_EVENT_GAP && !gst_pad_has_current_caps (self->srcpad)) {
+  /* A sink can start on a gap, but that may not precede caps. */
+  if (type == GST_EVENT_GAP && !gst_pad_has_current_caps (self->srcpad) &&
+      !announce (self, gst_vc2_provisional_caps (pad, self->srcpad))) {
     gst_event_unref (event);
     return TRUE;
   }

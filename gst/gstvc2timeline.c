@@ -41,12 +41,13 @@ count_fields (GstVc2Timeline *timeline, int fields)
 }
 
 static void
-follow_upstream (GstVc2Timeline *timeline, GstClockTime time)
+follow_rate (GstVc2Timeline *timeline, const Vc2Sequence *sequence)
 {
-  if (timeline->fields > 0)
-    timeline->sped_up =
-        time + time_of (timeline, 1) / 4 < next_in_coded_order (timeline);
-  start_counting (timeline, time);
+  if (memcmp (&timeline->rate, &sequence->frame_rate, sizeof (Vc2Ratio)) != 0) {
+    start_counting (timeline, timeline->end);
+    timeline->rate = sequence->frame_rate;
+    timeline->anchored = FALSE;
+  }
 }
 
 /* Returns whether the pictures so far have come in the order shown. */
@@ -141,10 +142,8 @@ stamp_intra (GstVc2Timeline *timeline, GstVc2Times *times)
   const GstClockTime duration = count_fields (timeline, 2);
   if (!GST_CLOCK_TIME_IS_VALID (times->dts))
     times->dts = times->pts;
-  /* Ogg may give zero, and AVI one tick of a clock that is faster than the
-   * frames. A seek to the rest of the frame's time would miss it. */
-  if (!GST_CLOCK_TIME_IS_VALID (times->duration) || times->duration == 0 ||
-      (times->duration < duration * 3 / 4 && !timeline->sped_up))
+  /* Ogg may give zero, which would put the frame before its segment. */
+  if (!GST_CLOCK_TIME_IS_VALID (times->duration) || times->duration == 0)
     times->duration = duration;
 }
 
@@ -164,16 +163,12 @@ gst_vc2_timeline_stamp (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
     const Vc2Span *span, GstVc2Times *times)
 {
   const gboolean long_gop = sequence->profile == VC2_PROFILE_LONG_GOP;
-  const GstClockTime given =
-      GST_CLOCK_TIME_IS_VALID (times->pts) ? times->pts : times->dts;
 
-  if (memcmp (&timeline->rate, &sequence->frame_rate, sizeof (Vc2Ratio)) != 0) {
-    start_counting (timeline, timeline->end);
-    timeline->rate = sequence->frame_rate;
-    timeline->anchored = FALSE;
-  }
-  if (GST_CLOCK_TIME_IS_VALID (given))
-    follow_upstream (timeline, given);
+  follow_rate (timeline, sequence);
+  if (GST_CLOCK_TIME_IS_VALID (times->pts))
+    start_counting (timeline, times->pts);
+  else if (GST_CLOCK_TIME_IS_VALID (times->dts))
+    start_counting (timeline, times->dts);
 
   if (long_gop)
     stamp_long_gop (timeline, sequence, span, times);
@@ -189,6 +184,22 @@ gst_vc2_timeline_stamp (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
     timeline->reorders = FALSE;
   }
   settle (timeline);
+}
+
+GstVc2Interval
+gst_vc2_timeline_frame_at (
+    GstVc2Timeline timeline, const Vc2Sequence *sequence, GstClockTime time)
+{
+  follow_rate (&timeline, sequence);
+
+  /* Times are rounded down, so this is the last frame to start by @time. */
+  const guint64 frame =
+      gst_util_uint64_scale_ceil (time - timeline.origin + 1,
+          timeline.rate.numerator, timeline.rate.denominator * GST_SECOND) -
+      1;
+  return (GstVc2Interval){ timeline.origin +
+        time_of (&timeline, 2 * (gint64) frame),
+    timeline.origin + time_of (&timeline, 2 * (gint64) frame + 2) };
 }
 
 void

@@ -15,6 +15,11 @@ typedef struct
   ((GstVc2Times){ \
       GST_CLOCK_TIME_NONE, GST_CLOCK_TIME_NONE, GST_CLOCK_TIME_NONE })
 
+typedef struct
+{
+  GstClockTime start, end;
+} GstVc2Interval;
+
 /* It starts as zeros. */
 typedef struct
 {
@@ -22,7 +27,6 @@ typedef struct
   GstClockTime origin;
   guint64 fields;
   Vc2Ratio rate;
-  gboolean sped_up; /* upstream's frames come faster than @rate */
 
   /* Reordered pictures are shown by number, from one whose time is known. */
   gboolean anchored;
@@ -47,6 +51,10 @@ typedef struct
 /* Completes @times, which holds what upstream gave for the frame. */
 void gst_vc2_timeline_stamp (GstVc2Timeline *timeline,
     const Vc2Sequence *sequence, const Vc2Span *span, GstVc2Times *times);
+
+/* The frame that will hold @time, if an intra-only @sequence goes on. */
+GstVc2Interval gst_vc2_timeline_frame_at (
+    GstVc2Timeline timeline, const Vc2Sequence *sequence, GstClockTime time);
 
 /* Upstream goes on from @time. */
 void gst_vc2_timeline_jump (GstVc2Timeline *timeline, GstClockTime time);

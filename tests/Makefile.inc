@@ -58,6 +58,7 @@ tests_check_suites_LDADD = $(test_libs)
 tests_check_suites_SOURCES = \
 	gst/gstvc2formats.c \
 	tests/check/bad-buffers.c \
+	tests/check/container.c \
 	tests/check/cuda-memory.c \
 	tests/check/cuda-neighbours.c \
 	tests/check/damage.c \

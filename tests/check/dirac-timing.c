@@ -110,6 +110,28 @@ GST_START_TEST (test_key_unit_seek_snaps_to_an_entry)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_trick_mode_shows_only_entries)
+{
+  g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
+  g_autoptr (Player) player =
+      player_new ("cpu", "vc2parse ! vc2dec", dirac_file (dirac));
+
+  for (int rate = -2; rate <= 2; rate += 4) {
+    player_seek (player, rate,
+        GST_SEEK_FLAG_TRICKMODE | GST_SEEK_FLAG_TRICKMODE_KEY_UNITS, 0,
+        GST_CLOCK_TIME_NONE);
+    for (int n = 0; n <= 18; n += 6) {
+      const int frame = rate < 0 ? 18 - n : n;
+      g_autoptr (GstSample) sample = player_next (player);
+
+      assert_equals_uint64 (sample_time (sample), AT (frame));
+      assert_sample_decoded (sample, stream_frame (dirac->stream, frame));
+    }
+    assert_player_ends (player);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_reverse_play)
 {
   for (int c = 0; c < N_CLIPS; c++) {
@@ -135,6 +157,7 @@ dirac_timing_suite (void)
   tcase_add_test (tcase, test_flags_and_times);
   tcase_add_loop_test (tcase, test_seeks_to_every_frame, 0, N_CLIPS);
   tcase_add_test (tcase, test_key_unit_seek_snaps_to_an_entry);
+  tcase_add_test (tcase, test_trick_mode_shows_only_entries);
   add_test_on_each_backend (tcase, test_reverse_play);
   return suite;
 }

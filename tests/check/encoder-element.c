@@ -255,8 +255,6 @@ GST_START_TEST (test_no_gap_comes_before_caps)
   gst_harness_set_src_caps (encoder, gst_video_info_to_caps (&info));
   fail_unless (gst_harness_push_event (encoder, gst_event_new_gap (0, 0)));
   gst_buffer_unref (pass_through (encoder, &info, frame));
-  fail_unless (
-      gst_harness_push_event (encoder, gst_event_new_gap (GST_SECOND, 0)));
   for (size_t e = 0; e < G_N_ELEMENTS (expected); e++) {
     g_autoptr (GstEvent) event = gst_harness_try_pull_event (encoder);
 
@@ -342,6 +340,23 @@ GST_START_TEST (test_caps_keep_what_the_header_cannot_say)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_free_source_gives_what_other_decoders_read)
+{
+  GstElement *pipeline =
+      pipeline_new (BACKEND, "videotestsrc ! vc2enc name=it ! fakesink");
+  GstPad *input = GST_VIDEO_ENCODER_SINK_PAD (child_named (pipeline, "it"));
+
+  gst_element_set_state (pipeline, GST_STATE_PAUSED);
+  pipeline_await (pipeline, GST_MESSAGE_ASYNC_DONE);
+
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (input);
+  assert_equals_string (
+      gst_structure_get_string (gst_caps_get_structure (caps, 0), "format"),
+      "I422_10LE");
+  pipeline_free (pipeline);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_downstream_chooses_the_input)
 {
   static const char *const wishes[] = { "chroma-format=4:2:0",
@@ -375,6 +390,8 @@ encoder_element_suite (void)
   add_test_on_each_backend (tcase, test_no_gap_comes_before_caps);
   add_test_on_each_backend (tcase, test_field_order_alone_may_change);
   add_test_on_each_backend (tcase, test_hdr_metadata_follows_the_input);
+  add_test_on_each_backend (
+      tcase, test_a_free_source_gives_what_other_decoders_read);
   add_test_on_each_backend (tcase, test_caps_keep_what_the_header_cannot_say);
   add_test_on_each_backend (tcase, test_downstream_chooses_the_input);
   return suite;

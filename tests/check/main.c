@@ -25,6 +25,7 @@ static const struct
   { "bad-buffers", bad_buffers_suite },
   { "cuda-neighbours", cuda_neighbours_suite },
   { "parser", parser_suite },
+  { "container", container_suite },
   { "seeking", seeking_suite },
   { "playback", playback_suite },
   { "examples", examples_suite },

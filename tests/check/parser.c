@@ -223,39 +223,6 @@ GST_START_TEST (test_demuxed_times_and_flags_are_repaired)
 }
 GST_END_TEST;
 
-static const struct
-{
-  GstClockTime step, given, wanted;
-} durations[] = {
-  { FRAME_DURATION, 0, FRAME_DURATION },                  /* Ogg */
-  { FRAME_DURATION, GST_MSECOND, FRAME_DURATION },        /* AVI's ticks */
-  { FRAME_DURATION, FRAME_DURATION / 2, FRAME_DURATION }, /* likewise */
-  { FRAME_DURATION / 2, FRAME_DURATION / 2, FRAME_DURATION / 2 },
-  { FRAME_DURATION * 3, FRAME_DURATION * 3, FRAME_DURATION * 3 },
-};
-
-GST_START_TEST (test_demuxed_frame_lasts_until_the_next)
-{
-  g_autoptr (Stream) stream = random_stream (small_format (), 4);
-  g_autoptr (GstHarness) harness = parser_new (GST_FORMAT_TIME);
-
-  for (int f = 0; f < 4; f++) {
-    const StreamFrame *frame = stream_frame (stream, f);
-    GstBuffer *input = stream_buffer (stream, frame->start, frame->end);
-
-    GST_BUFFER_PTS (input) = f * durations[__i__].step;
-    GST_BUFFER_DURATION (input) = durations[__i__].given;
-    assert_equals_int (gst_harness_push (harness, input), GST_FLOW_OK);
-    assert_equals_int (gst_harness_buffers_in_queue (harness), 1);
-
-    /* It takes two frames to see that they come fast. */
-    g_autoptr (GstBuffer) output = gst_harness_pull (harness);
-    assert_equals_uint64 (GST_BUFFER_DURATION (output),
-        MAX (durations[__i__].wanted, f ? 0 : FRAME_DURATION));
-  }
-}
-GST_END_TEST;
-
 GST_START_TEST (test_caps_tell_what_a_decoder_may_refuse)
 {
   StreamFormat format = small_format ();
@@ -295,8 +262,6 @@ parser_suite (void)
   tcase_add_loop_test (tcase, test_last_picture_needs_no_end_of_sequence, 0, 2);
   tcase_add_test (tcase, test_fields_pair_across_an_end_of_sequence);
   tcase_add_loop_test (tcase, test_demuxed_times_and_flags_are_repaired, 0, 2);
-  tcase_add_loop_test (tcase, test_demuxed_frame_lasts_until_the_next, 0,
-      G_N_ELEMENTS (durations));
   tcase_add_test (tcase, test_caps_tell_what_a_decoder_may_refuse);
   return suite;
 }

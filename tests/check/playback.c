@@ -9,14 +9,15 @@
 static const struct
 {
   const char *name, *muxer, *reader;
-  bool reverses; /* the other demuxers refuse to, with these files */
+  bool reverses;  /* the other demuxers refuse to, with these files */
+  bool has_index; /* tsdemux looks for key frames some seconds back */
 } clips[] = {
-  { "clip.vc2", "dirac", "vc2parse", true },
-  { "clip.mkv", "matroska", "matroskademux", false },
-  { "clip.mov", "mov", "qtdemux", true },
-  { "clip.mp4", "mp4", "qtdemux", true },
-  { "clip.avi", "avi", "avidemux", true },
-  { "clip.ts", "mpegts", "tsdemux", false },
+  { "clip.vc2", "dirac", "vc2parse", true, true },
+  { "clip.mkv", "matroska", "matroskademux", false, true },
+  { "clip.mov", "mov", "qtdemux", true, true },
+  { "clip.mp4", "mp4", "qtdemux", true, true },
+  { "clip.avi", "avi", "avidemux", true, true },
+  { "clip.ts", "mpegts", "tsdemux", false, false },
 };
 
 static const char *const players[] = { "playbin", "playbin3", "decodebin" };
@@ -96,6 +97,22 @@ GST_START_TEST (test_plays_and_seeks)
 }
 GST_END_TEST;
 
+/* Every frame is a key frame, though FFmpeg marks none in Matroska or AVI. */
+GST_START_TEST (test_seeks_by_key_frames)
+{
+  g_autoptr (Player) player =
+      player_new ("auto", "playbin", temporary_path (clips[__i__].name));
+
+  player_seek (player, 1, GST_SEEK_FLAG_KEY_UNIT, 20 * FRAME_DURATION,
+      GST_CLOCK_TIME_NONE);
+  assert_plays_to_the_end (player, 20, N_FRAMES);
+  player_seek (player, 4,
+      GST_SEEK_FLAG_TRICKMODE | GST_SEEK_FLAG_TRICKMODE_KEY_UNITS, 0,
+      GST_CLOCK_TIME_NONE);
+  assert_plays_to_the_end (player, 0, N_FRAMES);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_plays_backwards)
 {
   g_autoptr (Player) player =
@@ -159,6 +176,8 @@ playback_suite (void)
       continue;
     }
     tcase_add_loop_test (tcase, test_plays_and_seeks, c, c + 1);
+    if (clips[c].has_index)
+      tcase_add_loop_test (tcase, test_seeks_by_key_frames, c, c + 1);
     if (clips[c].reverses)
       tcase_add_loop_test (tcase, test_plays_backwards, c, c + 1);
     if (!no_discoverer)

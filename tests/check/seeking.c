@@ -106,13 +106,53 @@ GST_END_TEST;
 
 GST_START_TEST (test_key_unit_seek_snaps_to_a_frame)
 {
+  static const struct
+  {
+    GstSeekFlags snap;
+    int quarters, frame;
+  } seeks[] = {
+    { 0, 4 * 9 + 3, 9 },
+    { GST_SEEK_FLAG_SNAP_BEFORE, 4 * 9 + 3, 9 },
+    { GST_SEEK_FLAG_SNAP_AFTER, 4 * 20 + 1, 21 },
+    { GST_SEEK_FLAG_SNAP_AFTER, 4 * 5, 5 },
+    { GST_SEEK_FLAG_SNAP_NEAREST, 4 * 3 + 1, 3 },
+    { GST_SEEK_FLAG_SNAP_NEAREST, 4 * 27 + 3, 28 },
+  };
   g_autoptr (Player) player = player_new ("cpu", routes[__i__], path);
 
-  player_seek (player, 1, GST_SEEK_FLAG_KEY_UNIT, AT (9) + AT (1) / 4, NO_STOP);
+  for (size_t s = 0; s < G_N_ELEMENTS (seeks); s++) {
+    player_seek (player, 1, GST_SEEK_FLAG_KEY_UNIT | seeks[s].snap,
+        AT (seeks[s].quarters) / 4, NO_STOP);
 
-  GstSample *sample = player_shown (player);
-  assert_equals_uint64 (gst_sample_get_segment (sample)->time, AT (9));
-  assert_is_frame (sample, 9);
+    GstSample *sample = player_shown (player);
+    assert_equals_uint64 (
+        gst_sample_get_segment (sample)->time, AT (seeks[s].frame));
+    assert_is_frame (sample, seeks[s].frame);
+  }
+}
+GST_END_TEST;
+
+/* Beyond what push mode has indexed, a frame's time is worked out. One that is
+ * a nanosecond early shows the frame before. */
+GST_START_TEST (test_key_unit_seek_at_a_fractional_rate)
+{
+  StreamFormat format = small_format ();
+
+  format.frame_rate[0] = 30000;
+  format.frame_rate[1] = 1001;
+
+  g_autoptr (Stream) ntsc = random_stream (format, 4 * N_FRAMES);
+  g_autoptr (Player) player = player_new ("cpu", routes[N_PULLING_ROUTES],
+      temporary_file ("ntsc.vc2", ntsc->bytes->data, ntsc->bytes->len));
+  for (int f = 25; f < 4 * N_FRAMES; f += f % 7 + 11) {
+    const GstClockTime time = f * GST_SECOND * 1001 / 30000;
+
+    player_seek (player, 1, GST_SEEK_FLAG_KEY_UNIT, time + f % 2, NO_STOP);
+
+    g_autoptr (GstSample) sample = player_shown (player);
+    assert_equals_uint64 (gst_sample_get_segment (sample)->time, time);
+    assert_sample_decoded (sample, stream_frame (ntsc, f));
+  }
 }
 GST_END_TEST;
 
@@ -234,6 +274,7 @@ seeking_suite (void)
   add_test_on_each_backend (tcase, test_accurate_seeks);
   tcase_add_loop_test (tcase, test_seek_past_the_end, 0, N_ROUTES);
   tcase_add_loop_test (tcase, test_key_unit_seek_snaps_to_a_frame, 0, N_ROUTES);
+  tcase_add_test (tcase, test_key_unit_seek_at_a_fractional_rate);
   tcase_add_loop_test (tcase, test_segment_seek_loops, 0, N_ROUTES);
   tcase_add_loop_test (tcase, test_stepping_then_playing_on, 0, N_ROUTES);
   add_test_on_each_backend (tcase, test_reverse_play);

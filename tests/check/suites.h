@@ -20,6 +20,7 @@ Suite *life_cycle_suite (void);
 Suite *bad_buffers_suite (void);
 Suite *cuda_neighbours_suite (void);
 Suite *parser_suite (void);
+Suite *container_suite (void);
 Suite *seeking_suite (void);
 Suite *playback_suite (void);
 Suite *examples_suite (void);

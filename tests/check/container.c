@@ -1,0 +1,166 @@
+/* What the elements take from a demuxer's caps, durations and gaps. */
+#include "tests/check/feed.h"
+#include "tests/check/player.h"
+#include "tests/check/suites.h"
+
+#define N_FRAMES 3
+
+static const char *const routes[] = { "vc2parse", "vc2parse ! vc2dec",
+  "vc2parse ! vc2entropydec ! vc2wavelet", "vc2parse ! vc2dec ! vc2enc",
+  "vc2parse ! vc2entropydec ! vc2entropyenc" };
+
+/* The stream's header says 25/1 and 10/11. */
+static const struct
+{
+  const char *container, *given, *wanted;
+  GstClockTime step, given_duration, wanted_duration;
+} demuxers[] = {
+  { "Matroska", "framerate=50/1, pixel-aspect-ratio=4/3",
+      "framerate=50/1, pixel-aspect-ratio=4/3", FRAME_DURATION / 2,
+      FRAME_DURATION / 2, FRAME_DURATION / 2 },
+  { "Matroska", "framerate=0/1, pixel-aspect-ratio=109/120",
+      "framerate=0/1, pixel-aspect-ratio=10/11", FRAME_DURATION,
+      FRAME_DURATION / 4, FRAME_DURATION / 4 },
+  { "Quicktime", "framerate=2501/100, pixel-aspect-ratio=1/1",
+      "framerate=25/1, pixel-aspect-ratio=10/11", FRAME_DURATION,
+      FRAME_DURATION, FRAME_DURATION },
+  { "Ogg", "framerate=25/1", "framerate=25/1", FRAME_DURATION, 0,
+      FRAME_DURATION },
+  { "AVI", "framerate=50/1", "framerate=25/1", FRAME_DURATION,
+      FRAME_DURATION / 2, FRAME_DURATION },
+  { "AVI", "framerate=10/1", "framerate=10/1", GST_SECOND / 10, GST_SECOND / 10,
+      GST_SECOND / 10 },
+};
+
+static Stream *
+anamorphic_stream (void)
+{
+  StreamFormat format = small_format ();
+
+  format.aspect_ratio[0] = 10;
+  format.aspect_ratio[1] = 11;
+  return random_stream (format, N_FRAMES);
+}
+
+static GstHarness *
+demuxed_into (const char *backend, const char *route, const char *fields)
+{
+  GstHarness *harness = harness_new (backend, "%s", route);
+  g_autofree char *caps = g_strconcat ("video/x-dirac, ", fields, NULL);
+
+  gst_harness_set_src_caps_str (harness, caps);
+  return harness;
+}
+
+static GstBuffer *
+stamped_frame (
+    const Stream *stream, int number, GstClockTime pts, GstClockTime duration)
+{
+  const StreamFrame *frame = stream_frame (stream, number);
+  GstBuffer *buffer = stream_buffer (stream, frame->start, frame->end);
+
+  GST_BUFFER_PTS (buffer) = pts;
+  GST_BUFFER_DURATION (buffer) = duration;
+  return buffer;
+}
+
+GST_START_TEST (test_rate_aspect_and_durations)
+{
+  g_autoptr (Stream) stream = anamorphic_stream ();
+
+  for (size_t r = 0; r < G_N_ELEMENTS (routes); r++) {
+    g_autoptr (GstHarness) harness =
+        demuxed_into ("cpu", routes[r], demuxers[__i__].given);
+
+    gst_harness_push_event (harness,
+        gst_event_new_tag (gst_tag_list_new (
+            GST_TAG_CONTAINER_FORMAT, demuxers[__i__].container, NULL)));
+    for (int f = 0; f < N_FRAMES; f++) {
+      const GstClockTime pts = f * demuxers[__i__].step;
+      g_autoptr (GstBuffer) output = gst_harness_push_and_pull (harness,
+          stamped_frame (stream, f, pts, demuxers[__i__].given_duration));
+
+      assert_equals_uint64 (GST_BUFFER_PTS (output), pts);
+      assert_equals_uint64 (
+          GST_BUFFER_DURATION (output), demuxers[__i__].wanted_duration);
+    }
+    assert_output_has (harness, demuxers[__i__].wanted);
+  }
+}
+GST_END_TEST;
+
+/* Takes the events up to the first gap, and returns the caps before it. */
+static GstCaps *
+caps_before_gap (GstHarness *harness)
+{
+  GstCaps *caps = NULL;
+
+  for (;;) {
+    g_autoptr (GstEvent) event = gst_harness_try_pull_event (harness);
+
+    fail_unless (event, "no gap came out");
+    if (GST_EVENT_TYPE (event) == GST_EVENT_GAP)
+      return caps;
+    if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS) {
+      GstCaps *given;
+
+      gst_event_parse_caps (event, &given);
+      gst_caps_replace (&caps, given);
+    }
+  }
+}
+
+/* Sinks preroll on gaps, so audio plays while the video has yet to start. */
+GST_START_TEST (test_gap_before_the_first_frame_goes_through)
+{
+  g_autoptr (Stream) stream = anamorphic_stream ();
+
+  for (int r = 1; r <= 2; r++) {
+    g_autoptr (GstHarness) harness =
+        demuxed_into (BACKEND, routes[r], "framerate=25/1");
+
+    gst_harness_push_event (harness, gst_event_new_gap (0, GST_SECOND));
+
+    g_autoptr (GstCaps) caps = caps_before_gap (harness);
+    g_autoptr (GstBuffer) output = gst_harness_push_and_pull (
+        harness, stamped_frame (stream, 0, GST_SECOND, FRAME_DURATION));
+    g_autoptr (GstCaps) later = gst_pad_get_current_caps (harness->sinkpad);
+    g_autoptr (GstSample) sample = gst_sample_new (output, later, NULL, NULL);
+    fail_unless (caps);
+    assert_sample_decoded (sample, stream_frame (stream, 0));
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_caps_for_a_gap_suit_players_and_muxers)
+{
+  g_autoptr (Stream) stream = anamorphic_stream ();
+  g_autoptr (GstElementFactory) decoder = gst_element_factory_find ("vc2dec");
+  g_autoptr (GstHarness) harness =
+      demuxed_into ("cpu", "vc2parse", "width=48, height=32");
+
+  gst_harness_push_event (harness, gst_event_new_gap (0, GST_SECOND));
+
+  g_autoptr (GstCaps) caps = caps_before_gap (harness);
+  g_autoptr (GstBuffer) output = gst_harness_push_and_pull (
+      harness, stamped_frame (stream, 0, GST_SECOND, FRAME_DURATION));
+  g_autoptr (GstCaps) later = gst_pad_get_current_caps (harness->sinkpad);
+  fail_unless (gst_element_factory_can_sink_all_caps (decoder, caps));
+  fail_unless (gst_caps_is_subset (later, caps));
+  assert_output_has (harness, "profile=vc2-high-quality");
+}
+GST_END_TEST;
+
+Suite *
+container_suite (void)
+{
+  TCase *tcase;
+  Suite *suite = suite_with_case ("container", &tcase);
+
+  tcase_add_loop_test (
+      tcase, test_rate_aspect_and_durations, 0, G_N_ELEMENTS (demuxers));
+  add_test_on_each_backend (
+      tcase, test_gap_before_the_first_frame_goes_through);
+  tcase_add_test (tcase, test_caps_for_a_gap_suit_players_and_muxers);
+  return suite;
+}
