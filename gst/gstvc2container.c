@@ -1,21 +1,23 @@
 #include "gst/gstvc2container.h"
 
-#include "gst/gstvc2formats.h"
-
 #define PROVISIONAL_SIDE 64
 
-static double
-quotient (Vc2Ratio given, Vc2Ratio own)
+#define RATE "framerate"
+#define ASPECT "pixel-aspect-ratio"
+
+static gboolean
+exceeds (Vc2Ratio a, Vc2Ratio b, double factor)
 {
-  return (double) given.numerator * own.denominator /
-      ((double) given.denominator * own.numerator);
+  return (double) a.numerator * b.denominator >
+      factor * b.numerator * a.denominator;
 }
 
-/* Containers round their ratios, or estimate them. */
+/* Containers round their ratios, or estimate them. 24 and 25 still differ. */
 static gboolean
-differs (Vc2Ratio given, Vc2Ratio own)
+contradicts (Vc2Ratio given, Vc2Ratio own)
 {
-  return ABS (quotient (given, own) - 1) > 0.01;
+  return own.numerator == 0 || exceeds (given, own, 1.03) ||
+      exceeds (own, given, 1.03);
 }
 
 /* The numerator is negative if the caps of @pad lack @field. */
@@ -29,6 +31,20 @@ given_ratio (GstPad *pad, const gchar *field)
     gst_structure_get_fraction (gst_caps_get_structure (caps, 0), field,
         &ratio.numerator, &ratio.denominator);
   return ratio;
+}
+
+/* 0/1 is also what a demuxer says when it cannot tell. */
+static gboolean
+is_known_rate (Vc2Ratio rate)
+{
+  return rate.numerator > 0;
+}
+
+/* So are square pixels. */
+static gboolean
+is_known_aspect (Vc2Ratio aspect)
+{
+  return aspect.numerator > 0 && aspect.numerator != aspect.denominator;
 }
 
 static gboolean
@@ -51,50 +67,55 @@ is_from_avi (GstPad *sinkpad)
   return avi;
 }
 
-/* FFmpeg gives AVI such a clock, and fills the other ticks with empty chunks.
- */
+/* FFmpeg often gives AVI a fast clock, with empty chunks between the frames. */
 gboolean
 gst_vc2_container_counts_ticks (GstPad *sinkpad, Vc2Ratio rate)
 {
-  return quotient (given_ratio (sinkpad, "framerate"), rate) > 1.9 &&
+  return exceeds (given_ratio (sinkpad, RATE), rate, 1.9) &&
       is_from_avi (sinkpad);
 }
 
 void
-gst_vc2_info_follow_container (GstVideoInfo *info, GstPad *sinkpad)
+gst_vc2_sequence_follow_container (
+    Vc2Sequence *sequence, const Vc2Sequence *first, GstPad *sinkpad)
 {
-  const Vc2Ratio own_rate = { info->fps_n, info->fps_d };
-  const Vc2Ratio rate = given_ratio (sinkpad, "framerate");
-  const Vc2Ratio aspect = given_ratio (sinkpad, "pixel-aspect-ratio");
+  const Vc2Ratio rate = given_ratio (sinkpad, RATE);
+  const Vc2Ratio aspect = given_ratio (sinkpad, ASPECT);
 
-  if (rate.numerator >= 0 && differs (rate, own_rate) &&
-      !gst_vc2_container_counts_ticks (sinkpad, own_rate)) {
+  /* Reordering upsets a demuxer's estimate of the rate. */
+  if (is_known_rate (rate) && contradicts (rate, first->frame_rate) &&
+      first->profile != VC2_PROFILE_LONG_GOP &&
+      !gst_vc2_container_counts_ticks (sinkpad, first->frame_rate))
+    sequence->frame_rate = rate;
+  if (is_known_aspect (aspect) &&
+      contradicts (aspect, first->pixel_aspect_ratio))
+    sequence->pixel_aspect_ratio = aspect;
+}
+
+void
+gst_vc2_info_follow_upstream (GstVideoInfo *info, GstPad *sinkpad)
+{
+  const Vc2Ratio rate = given_ratio (sinkpad, RATE);
+  const Vc2Ratio aspect = given_ratio (sinkpad, ASPECT);
+
+  if (rate.numerator >= 0) {
     info->fps_n = rate.numerator;
     info->fps_d = rate.denominator;
   }
-  /* Square is also what a demuxer says when the file does not. */
-  if (aspect.numerator > 0 && aspect.numerator != aspect.denominator &&
-      differs (aspect, (Vc2Ratio){ info->par_n, info->par_d })) {
+  if (aspect.numerator > 0) {
     info->par_n = aspect.numerator;
     info->par_d = aspect.denominator;
   }
 }
 
 GstCaps *
-gst_vc2_caps_follow_container (GstCaps *caps, GstPad *sinkpad)
+gst_vc2_caps_add_hdr_metadata (GstCaps *caps, GstPad *sinkpad)
 {
   g_autoptr (GstCaps) input = gst_pad_get_current_caps (sinkpad);
   GstVideoMasteringDisplayInfo display;
   GstVideoContentLightLevel light;
-  GstVideoInfo info;
 
   caps = gst_caps_make_writable (caps);
-  if (gst_video_info_from_caps (&info, caps)) {
-    gst_vc2_info_follow_container (&info, sinkpad);
-    gst_caps_set_simple (caps, "framerate", GST_TYPE_FRACTION, info.fps_n,
-        info.fps_d, "pixel-aspect-ratio", GST_TYPE_FRACTION, info.par_n,
-        info.par_d, NULL);
-  }
   if (input && gst_video_mastering_display_info_from_caps (&display, input))
     gst_video_mastering_display_info_add_to_caps (&display, caps);
   if (input && gst_video_content_light_level_from_caps (&light, input))
@@ -107,6 +128,8 @@ gst_vc2_provisional_caps (GstPad *sinkpad, GstPad *srcpad)
 {
   g_autoptr (GstCaps) input = gst_pad_get_current_caps (sinkpad);
   g_autoptr (GstCaps) own = gst_pad_query_caps (srcpad, NULL);
+  const Vc2Ratio rate = given_ratio (sinkpad, RATE);
+  const Vc2Ratio aspect = given_ratio (sinkpad, ASPECT);
   gint width = PROVISIONAL_SIDE;
   gint height = PROVISIONAL_SIDE;
 
@@ -118,6 +141,12 @@ gst_vc2_provisional_caps (GstPad *sinkpad, GstPad *srcpad)
   own = gst_caps_make_writable (own);
   gst_caps_set_simple (
       own, "width", G_TYPE_INT, width, "height", G_TYPE_INT, height, NULL);
+  if (is_known_rate (rate))
+    gst_caps_set_simple (
+        own, RATE, GST_TYPE_FRACTION, rate.numerator, rate.denominator, NULL);
+  if (is_known_aspect (aspect))
+    gst_caps_set_simple (own, ASPECT, GST_TYPE_FRACTION, aspect.numerator,
+        aspect.denominator, NULL);
 
   GstCaps *caps = gst_pad_peer_query_caps (srcpad, own);
   return gst_caps_is_empty (caps) ? caps : gst_caps_fixate (caps);

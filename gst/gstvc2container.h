@@ -1,4 +1,4 @@
-/* What a container's caps say of the video, beside its sequence header. */
+/* What upstream's caps say of the video, beside its sequence header. */
 #pragma once
 
 #include <gst/video/video.h>
@@ -12,16 +12,23 @@ G_BEGIN_DECLS
  * of a clock that is faster than the header's @rate. */
 gboolean gst_vc2_container_counts_ticks (GstPad *sinkpad, Vc2Ratio rate);
 
-/* Gives @info the frame rate and the pixel aspect ratio in the caps of
- * @sinkpad, where those are meant to replace the header's. */
-void gst_vc2_info_follow_container (GstVideoInfo *info, GstPad *sinkpad);
+/* Gives @sequence the frame rate and the pixel aspect ratio of the demuxer at
+ * @sinkpad, where those contradict the stream's @first header. If @first is all
+ * zeros, any that the demuxer knows do. */
+void gst_vc2_sequence_follow_container (
+    Vc2Sequence *sequence, const Vc2Sequence *first, GstPad *sinkpad);
 
-/* Takes @caps and does the same. It also adds HDR metadata, for which a
- * sequence header has no room. */
-GstCaps *gst_vc2_caps_follow_container (GstCaps *caps, GstPad *sinkpad);
+/* Gives @info the frame rate and the pixel aspect ratio that the parser or the
+ * encoder at @sinkpad has settled on. */
+void gst_vc2_info_follow_upstream (GstVideoInfo *info, GstPad *sinkpad);
 
-/* Caps for @srcpad while a stream has only gaps. They say as little as they
- * can, since muxers let later caps add fields but not change them. */
+/* Takes @caps, and adds what the caps of @sinkpad have. A sequence header has
+ * no room for HDR metadata, but a container has. */
+GstCaps *gst_vc2_caps_add_hdr_metadata (GstCaps *caps, GstPad *sinkpad);
+
+/* Caps for @srcpad while a stream has only gaps, or empty ones. They guess no
+ * more than a pad demands: muxers let later caps add fields, not change them.
+ */
 GstCaps *gst_vc2_provisional_caps (GstPad *sinkpad, GstPad *srcpad);
 
 G_END_DECLS

@@ -196,7 +196,7 @@ set_output (GstVc2Dec *self, const Vc2Sequence *sequence, gint discard)
   gst_video_decoder_set_latency (decoder, latency, latency);
 
   gst_vc2_sequence_to_info (sequence, discard, info);
-  gst_vc2_info_follow_container (info, decoder->sinkpad);
+  gst_vc2_info_follow_upstream (info, decoder->sinkpad);
   GstVideoCodecState *state = gst_video_decoder_set_interlaced_output_state (
       decoder, GST_VIDEO_INFO_FORMAT (info), info->interlace_mode, info->width,
       info->height, self->input_state);

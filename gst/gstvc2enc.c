@@ -8,6 +8,7 @@
  * location=clip.mkv
  * ]|
  */
+#include "gst/gstvc2container.h"
 #include "gst/gstvc2encoding.h"
 #include "gst/gstvc2features.h"
 
@@ -117,8 +118,7 @@ set_output (GstVc2Enc *self, const Vc2Sequence *sequence)
       self->input_state);
   /* The base class writes these into the caps again. */
   gst_vc2_sequence_to_info (sequence, 0, &state->info);
-  state->info.fps_n = self->input_state->info.fps_n;
-  state->info.fps_d = self->input_state->info.fps_d;
+  gst_vc2_info_follow_upstream (&state->info, encoder->sinkpad);
   if (!gst_vc2_can_signal_colorimetry (&self->encoding.colorimetry))
     state->info.colorimetry = self->encoding.colorimetry;
   gst_video_codec_state_unref (state);

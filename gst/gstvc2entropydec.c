@@ -10,6 +10,7 @@
  */
 #include "codec/dirac/decode.h"
 #include "gst/gstvc2coefficients.h"
+#include "gst/gstvc2container.h"
 #include "gst/gstvc2decoding.h"
 #include "gst/gstvc2features.h"
 #include "gst/gstvc2stage.h"
@@ -63,6 +64,7 @@ negotiate (GstVc2EntropyDec *self, const Vc2Sequence *sequence)
     return GST_FLOW_OK;
 
   gst_vc2_sequence_to_info (sequence, 0, &info);
+  gst_vc2_info_follow_upstream (&info, stage->sinkpad);
   GstCaps *caps = gst_video_info_to_caps (&info);
   gst_structure_set_name (
       gst_caps_get_structure (caps, 0), GST_VC2_COEFFICIENTS);

@@ -87,8 +87,13 @@ negotiate (GstVc2EntropyEnc *self, const Vc2Sequence *sequence)
       vc2_sequence_equal (sequence, &self->negotiated))
     return GST_FLOW_OK;
   self->negotiated = *sequence;
-  return gst_vc2_stage_set_output (stage,
-      gst_vc2_encoding_output_caps (&self->encoding, sequence), &self->info);
+
+  GstCaps *caps = gst_vc2_encoding_output_caps (&self->encoding, sequence);
+  /* A container may have replaced these, and the rate may be variable. */
+  gst_caps_set_simple (caps, "framerate", GST_TYPE_FRACTION, self->info.fps_n,
+      self->info.fps_d, "pixel-aspect-ratio", GST_TYPE_FRACTION,
+      self->info.par_n, self->info.par_d, NULL);
+  return gst_vc2_stage_set_output (stage, caps, &self->info);
 }
 
 static GstFlowReturn

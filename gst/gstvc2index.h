@@ -29,8 +29,8 @@ void gst_vc2_index_add (GstVc2Index *index, const Vc2SequenceHeader *header,
 /* The last known entry at or before @time, or else the start of the stream. */
 GstVc2Entry gst_vc2_index_find (GstVc2Index *index, GstClockTime time);
 
-/* The times of the key frames up to and after @time. Past the last, both are
- * its own; where they cannot be known, both are @time. */
+/* The times of the key frames up to and after @time. In pull mode, both are the
+ * last one's if it is passed. Where they cannot be known, both are @time. */
 GstVc2Interval gst_vc2_index_keys_around (
     GstVc2Index *index, GstClockTime time);
 

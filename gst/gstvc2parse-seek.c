@@ -149,7 +149,10 @@ replace_seek (GstEvent *event, Seek seek)
 {
   GstEvent *replacement = gst_event_new_seek (seek.rate, seek.format,
       seek.flags, seek.start_type, seek.start, seek.stop_type, seek.stop);
+  GstClockTime interval;
 
+  gst_event_parse_seek_trickmode_interval (event, &interval);
+  gst_event_set_seek_trickmode_interval (replacement, interval);
   gst_event_set_seqnum (replacement, gst_event_get_seqnum (event));
   gst_event_unref (event);
   return replacement;
@@ -190,6 +193,10 @@ plan_seek (GstVc2Parse *self, GstEvent *event, GstVc2Destination *destination)
             segment->stop);
   destination->entry = gst_vc2_index_find (self->index,
       seek.rate < 0 ? MAX (segment->stop, 1) - 1 : segment->position);
+  /* The other field of a key frame may refer to frames that are skipped. */
+  if (destination->entry.header &&
+      destination->entry.header->sequence.field_coding)
+    segment->flags &= ~GST_SEGMENT_FLAG_TRICKMODE_KEY_UNITS;
   return TRUE;
 }
 

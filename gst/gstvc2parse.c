@@ -47,8 +47,15 @@ send_held (GstVc2Parse *self)
 static GstFlowReturn
 announce (GstVc2Parse *self, const Vc2Sequence *sequence)
 {
-  g_autoptr (GstCaps) caps = gst_vc2_caps_follow_container (
-      gst_vc2_sequence_to_caps (sequence), self->sinkpad);
+  Vc2Sequence shown = *sequence;
+
+  if (!self->has_first)
+    self->first = *sequence;
+  self->has_first = TRUE;
+  gst_vc2_sequence_follow_container (&shown, &self->first, self->sinkpad);
+
+  g_autoptr (GstCaps) caps = gst_vc2_caps_add_hdr_metadata (
+      gst_vc2_sequence_to_caps (&shown), self->sinkpad);
 
   if (!gst_pad_set_caps (self->srcpad, caps) &&
       GST_PAD_IS_FLUSHING (self->srcpad))
@@ -68,6 +75,9 @@ announce_for_gap (GstVc2Parse *self)
       gst_vc2_provisional_caps (self->sinkpad, self->srcpad);
   if (!gst_caps_is_empty (caps))
     gst_pad_set_caps (self->srcpad, caps);
+  /* The container's ratios have gone downstream, so they stand. */
+  self->first = (Vc2Sequence){ 0 };
+  self->has_first = TRUE;
 }
 
 /* Played backwards, a run also has the pictures that its last ones need. */
@@ -87,7 +97,6 @@ is_key (const GstVc2Parse *self, const Vc2Span *span, GstClockTime pts)
 static void
 set_flags (const GstVc2Parse *self, GstBuffer *frame, const Vc2Span *span)
 {
-
   GST_BUFFER_FLAGS (frame) &= GST_BUFFER_FLAG_TAG_MEMORY;
   if (self->discont)
     GST_BUFFER_FLAG_SET (frame, GST_BUFFER_FLAG_DISCONT);
@@ -380,6 +389,16 @@ gst_vc2_parse_flush (GstVc2Parse *self)
   gst_vc2_overlap_clear (&self->overlap);
 }
 
+static void
+forget_caps (GstVc2Parse *self)
+{
+  self->announced = (Vc2Sequence){ 0 };
+  self->has_first = FALSE;
+  GST_OBJECT_LOCK (self);
+  self->keys_unmarked = FALSE;
+  GST_OBJECT_UNLOCK (self);
+}
+
 static gboolean
 sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
@@ -388,7 +407,7 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
   switch (GST_EVENT_TYPE (event)) {
     case GST_EVENT_CAPS:
       gst_vc2_stamps_read_caps (&self->stamps, event);
-      self->announced = (Vc2Sequence){ 0 };
+      forget_caps (self);
       gst_event_unref (event);
       return TRUE;
     case GST_EVENT_SEGMENT:
@@ -432,7 +451,7 @@ reset (GstVc2Parse *self, GstPadMode mode)
   GstVc2Destination start = { .seqnum = gst_util_seqnum_next () };
 
   self->input.pull_pad = mode == GST_PAD_MODE_PULL ? self->sinkpad : NULL;
-  self->announced = (Vc2Sequence){ 0 };
+  forget_caps (self);
   self->had_input = mode == GST_PAD_MODE_PULL;
   self->had_frame = FALSE;
 
@@ -440,7 +459,6 @@ reset (GstVc2Parse *self, GstPadMode mode)
   self->raw = mode == GST_PAD_MODE_PULL;
   self->awaits_destination = FALSE;
   self->lead = 0;
-  self->keys_unmarked = FALSE;
   GST_OBJECT_UNLOCK (self);
   gst_vc2_byte_pool_clear (&self->input.pool);
   gst_vc2_overlap_clear (&self->overlap);

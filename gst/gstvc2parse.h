@@ -37,6 +37,8 @@ struct _GstVc2Parse
   GstBuffer *held; /* a frame whose end of sequence may yet arrive */
   GList *events;   /* to go ahead of the next frame */
   Vc2Sequence announced;
+  Vc2Sequence first; /* since upstream's caps */
+  gboolean has_first;
   guint32 seqnum;
   GstClockTime run_start, run_end; /* of the frames to show before a jump */
   gboolean discont, live, seekable, had_input, had_frame, input_is_delta;

@@ -32,6 +32,7 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
 
   gst_buffer_unref (buffer);
   self->had_input = TRUE;
+  self->had_picture |= job != NULL;
   if (!job)
     return flow;
 
@@ -59,7 +60,7 @@ gst_vc2_stage_set_output (
     GstVc2Stage *stage, GstCaps *caps, const GstVideoInfo *info)
 {
   g_autoptr (GstCaps) output =
-      gst_vc2_caps_follow_container (caps, stage->sinkpad);
+      gst_vc2_caps_add_hdr_metadata (caps, stage->sinkpad);
   const GstFlowReturn flow = collect (stage, 0, GST_FLOW_OK);
 
   if (flow != GST_FLOW_OK || !announce (stage, g_steal_pointer (&output))) {
@@ -112,9 +113,7 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
     gst_pad_mark_reconfigure (self->srcpad);
     return accepted;
   }
-  /* A pad that is being shut down has lost its caps too. */
-  if (type == GST_EVENT_EOS && self->had_input &&
-      !gst_pad_has_current_caps (self->srcpad) &&
+  if (type == GST_EVENT_EOS && self->had_input && !self->had_picture &&
       !GST_PAD_IS_FLUSHING (self->srcpad))
     GST_ELEMENT_ERROR (
         self, STREAM, DECODE, ("The stream has no usable picture"), (NULL));
@@ -203,6 +202,7 @@ change_state (GstElement *element, GstStateChange transition)
           ->change_state (element, transition);
   if (transition == GST_STATE_CHANGE_PAUSED_TO_READY) {
     discard_everything (self);
+    self->had_picture = FALSE;
     CLASS_OF (self)->reset (self);
     gst_vc2_device_stop (&self->device);
   }

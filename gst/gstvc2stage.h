@@ -20,7 +20,7 @@ typedef struct
 
   /* private */
   GList *early_events; /* that wait for output caps */
-  gboolean had_input;
+  gboolean had_input, had_picture;
   GstClockTime latency;
 } GstVc2Stage;
 

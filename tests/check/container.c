@@ -19,9 +19,9 @@ static const struct
       "framerate=50/1, pixel-aspect-ratio=4/3", FRAME_DURATION / 2,
       FRAME_DURATION / 2, FRAME_DURATION / 2 },
   { "Matroska", "framerate=0/1, pixel-aspect-ratio=109/120",
-      "framerate=0/1, pixel-aspect-ratio=10/11", FRAME_DURATION,
+      "framerate=25/1, pixel-aspect-ratio=10/11", FRAME_DURATION,
       FRAME_DURATION / 4, FRAME_DURATION / 4 },
-  { "Quicktime", "framerate=2501/100, pixel-aspect-ratio=1/1",
+  { "Quicktime", "framerate=49/2, pixel-aspect-ratio=1/1",
       "framerate=25/1, pixel-aspect-ratio=10/11", FRAME_DURATION,
       FRAME_DURATION, FRAME_DURATION },
   { "Ogg", "framerate=25/1", "framerate=25/1", FRAME_DURATION, 0,
@@ -89,6 +89,26 @@ GST_START_TEST (test_rate_aspect_and_durations)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_header_may_change_where_the_container_agreed)
+{
+  g_autoptr (Stream) stream = anamorphic_stream ();
+  StreamFormat wide = small_format ();
+
+  wide.aspect_ratio[0] = 40;
+  wide.aspect_ratio[1] = 33;
+  stream_put_random_sequence (stream, &wide, 1);
+  for (size_t r = 0; r < G_N_ELEMENTS (routes); r++) {
+    g_autoptr (GstHarness) harness =
+        demuxed_into ("cpu", routes[r], "pixel-aspect-ratio=10/11");
+
+    for (int f = 0; f <= N_FRAMES; f++)
+      gst_buffer_unref (gst_harness_push_and_pull (harness,
+          stamped_frame (stream, f, f * FRAME_DURATION, FRAME_DURATION)));
+    assert_output_has (harness, "pixel-aspect-ratio=40/33");
+  }
+}
+GST_END_TEST;
+
 /* Takes the events up to the first gap, and returns the caps before it. */
 static GstCaps *
 caps_before_gap (GstHarness *harness)
@@ -116,6 +136,8 @@ GST_START_TEST (test_gap_before_the_first_frame_goes_through)
   g_autoptr (Stream) stream = anamorphic_stream ();
 
   for (int r = 1; r <= 2; r++) {
+    g_autoptr (GstCaps) at_its_rate =
+        gst_caps_from_string ("video/x-raw(ANY), framerate=25/1");
     g_autoptr (GstHarness) harness =
         demuxed_into (BACKEND, routes[r], "framerate=25/1");
 
@@ -126,7 +148,7 @@ GST_START_TEST (test_gap_before_the_first_frame_goes_through)
         harness, stamped_frame (stream, 0, GST_SECOND, FRAME_DURATION));
     g_autoptr (GstCaps) later = gst_pad_get_current_caps (harness->sinkpad);
     g_autoptr (GstSample) sample = gst_sample_new (output, later, NULL, NULL);
-    fail_unless (caps);
+    fail_unless (gst_caps_is_subset (caps, at_its_rate));
     assert_sample_decoded (sample, stream_frame (stream, 0));
   }
 }
@@ -136,8 +158,8 @@ GST_START_TEST (test_caps_for_a_gap_suit_players_and_muxers)
 {
   g_autoptr (Stream) stream = anamorphic_stream ();
   g_autoptr (GstElementFactory) decoder = gst_element_factory_find ("vc2dec");
-  g_autoptr (GstHarness) harness =
-      demuxed_into ("cpu", "vc2parse", "width=48, height=32");
+  g_autoptr (GstHarness) harness = demuxed_into ("cpu", "vc2parse",
+      "width=48, height=32, framerate=49/2, pixel-aspect-ratio=109/120");
 
   gst_harness_push_event (harness, gst_event_new_gap (0, GST_SECOND));
 
@@ -148,6 +170,18 @@ GST_START_TEST (test_caps_for_a_gap_suit_players_and_muxers)
   fail_unless (gst_element_factory_can_sink_all_caps (decoder, caps));
   fail_unless (gst_caps_is_subset (later, caps));
   assert_output_has (harness, "profile=vc2-high-quality");
+}
+GST_END_TEST;
+
+GST_START_TEST (test_gap_is_no_usable_picture)
+{
+  g_autoptr (GstHarness) harness = demuxed_into ("cpu", "vc2entropydec",
+      "parsed=true, profile=vc2-high-quality, width=48, height=32");
+
+  gst_harness_push_event (harness, gst_event_new_gap (0, GST_SECOND));
+  gst_harness_push (harness, gst_buffer_new_memdup ("no picture", 10));
+  gst_harness_push_event (harness, gst_event_new_eos ());
+  assert_posted (harness->element, GST_MESSAGE_ERROR, "no usable picture");
 }
 GST_END_TEST;
 
@@ -162,5 +196,7 @@ container_suite (void)
   add_test_on_each_backend (
       tcase, test_gap_before_the_first_frame_goes_through);
   tcase_add_test (tcase, test_caps_for_a_gap_suit_players_and_muxers);
+  tcase_add_test (tcase, test_header_may_change_where_the_container_agreed);
+  tcase_add_test (tcase, test_gap_is_no_usable_picture);
   return suite;
 }

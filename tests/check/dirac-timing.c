@@ -132,6 +132,19 @@ GST_START_TEST (test_trick_mode_shows_only_entries)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_trick_mode_shows_whole_frames_of_fields)
+{
+  g_autoptr (Dirac) dirac = long_gop_new (SCATTERED_FIELDS, true);
+  g_autoptr (Player) player =
+      player_new ("cpu", "vc2parse ! vc2dec", dirac_file (dirac));
+
+  player_seek (player, 2,
+      GST_SEEK_FLAG_TRICKMODE | GST_SEEK_FLAG_TRICKMODE_KEY_UNITS, 0,
+      GST_CLOCK_TIME_NONE);
+  assert_plays_frames (player, dirac, 0, (int) dirac->stream->frames->len - 1);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_reverse_play)
 {
   for (int c = 0; c < N_CLIPS; c++) {
@@ -158,6 +171,7 @@ dirac_timing_suite (void)
   tcase_add_loop_test (tcase, test_seeks_to_every_frame, 0, N_CLIPS);
   tcase_add_test (tcase, test_key_unit_seek_snaps_to_an_entry);
   tcase_add_test (tcase, test_trick_mode_shows_only_entries);
+  tcase_add_test (tcase, test_trick_mode_shows_whole_frames_of_fields);
   add_test_on_each_backend (tcase, test_reverse_play);
   return suite;
 }

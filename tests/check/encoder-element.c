@@ -357,6 +357,21 @@ GST_START_TEST (test_a_free_source_gives_what_other_decoders_read)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_caps_keep_a_variable_rate)
+{
+  const GstVideoInfo info = video_of ("I420", 32, 16, "framerate=0/1");
+  g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
+
+  for (int r = 0; r < N_ROUTES; r++) {
+    GstHarness *codec = harness_new (BACKEND, "%s ! vc2dec", encoder_routes[r]);
+
+    gst_buffer_unref (pass_through (codec, &info, frame));
+    assert_output_has (codec, "framerate=0/1");
+    gst_harness_teardown (codec);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_downstream_chooses_the_input)
 {
   static const char *const wishes[] = { "chroma-format=4:2:0",
@@ -390,6 +405,7 @@ encoder_element_suite (void)
   add_test_on_each_backend (tcase, test_no_gap_comes_before_caps);
   add_test_on_each_backend (tcase, test_field_order_alone_may_change);
   add_test_on_each_backend (tcase, test_hdr_metadata_follows_the_input);
+  add_test_on_each_backend (tcase, test_caps_keep_a_variable_rate);
   add_test_on_each_backend (
       tcase, test_a_free_source_gives_what_other_decoders_read);
   add_test_on_each_backend (tcase, test_caps_keep_what_the_header_cannot_say);
