@@ -11,9 +11,6 @@
  */
 #include "gst/gstvc2parse.h"
 
-#include "gst/gstvc2container.h"
-#include "gst/gstvc2formats.h"
-
 G_DEFINE_TYPE (GstVc2Parse, gst_vc2_parse, GST_TYPE_ELEMENT)
 GST_ELEMENT_REGISTER_DEFINE (
     vc2parse, "vc2parse", GST_RANK_PRIMARY + 1, GST_TYPE_VC2_PARSE);
@@ -24,181 +21,6 @@ static GstStaticPadTemplate src_template =
     GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS,
         GST_STATIC_CAPS ("video/x-dirac, parsed = (boolean) true"));
 
-static void
-send_events (GstVc2Parse *self)
-{
-  for (GList *link = self->events; link; link = link->next)
-    gst_pad_push_event (self->srcpad, link->data);
-  g_clear_list (&self->events, NULL);
-}
-
-static GstFlowReturn
-send_held (GstVc2Parse *self)
-{
-  GstBuffer *frame = g_steal_pointer (&self->held);
-
-  if (!frame)
-    return GST_FLOW_OK;
-  return self->segment.rate < 0 && !self->raw
-      ? gst_vc2_overlap_push (&self->overlap, self->srcpad, frame)
-      : gst_pad_push (self->srcpad, frame);
-}
-
-static GstFlowReturn
-announce (GstVc2Parse *self, const Vc2Sequence *sequence)
-{
-  Vc2Sequence shown = *sequence;
-
-  if (!self->has_first)
-    self->first = *sequence;
-  self->has_first = TRUE;
-  gst_vc2_sequence_follow_container (&shown, &self->first, self->sinkpad);
-
-  g_autoptr (GstCaps) caps = gst_vc2_caps_add_hdr_metadata (
-      gst_vc2_sequence_to_caps (&shown), self->sinkpad);
-
-  if (!gst_pad_set_caps (self->srcpad, caps) &&
-      GST_PAD_IS_FLUSHING (self->srcpad))
-    return GST_FLOW_FLUSHING;
-  self->announced = *sequence;
-  return GST_FLOW_OK;
-}
-
-/* Other streams would wait for this one, until their queues are full. */
-static void
-announce_for_gap (GstVc2Parse *self)
-{
-  if (gst_pad_has_current_caps (self->srcpad))
-    return;
-
-  g_autoptr (GstCaps) caps =
-      gst_vc2_provisional_caps (self->sinkpad, self->srcpad);
-  if (!gst_caps_is_empty (caps))
-    gst_pad_set_caps (self->srcpad, caps);
-  /* The container's ratios have gone downstream, so they stand. */
-  self->first = (Vc2Sequence){ 0 };
-  self->has_first = TRUE;
-}
-
-/* Played backwards, a run also has the pictures that its last ones need. */
-static gboolean
-is_shown (const GstVc2Parse *self, GstClockTime pts)
-{
-  return self->segment.rate > 0 || pts < self->run_end;
-}
-
-static gboolean
-is_key (const GstVc2Parse *self, const Vc2Span *span, GstClockTime pts)
-{
-  return is_shown (self, pts) &&
-      vc2_span_is_entry (span, &self->framer.header.sequence);
-}
-
-static void
-set_flags (const GstVc2Parse *self, GstBuffer *frame, const Vc2Span *span)
-{
-  GST_BUFFER_FLAGS (frame) &= GST_BUFFER_FLAG_TAG_MEMORY;
-  if (self->discont)
-    GST_BUFFER_FLAG_SET (frame, GST_BUFFER_FLAG_DISCONT);
-  if (!is_shown (self, GST_BUFFER_PTS (frame)))
-    GST_BUFFER_FLAG_SET (frame, GST_BUFFER_FLAG_DECODE_ONLY);
-  if (!is_key (self, span, GST_BUFFER_PTS (frame)))
-    GST_BUFFER_FLAG_SET (frame, GST_BUFFER_FLAG_DELTA_UNIT);
-}
-
-static GstFlowReturn
-hold_frame (GstVc2Parse *self, const Vc2Span *span, const GstVc2Times *times)
-{
-  const Vc2SequenceHeader *header = &self->framer.header;
-  const gboolean changed =
-      !vc2_sequence_equal (&header->sequence, &self->announced);
-
-  if (changed && announce (self, &header->sequence) != GST_FLOW_OK)
-    return GST_FLOW_FLUSHING;
-  send_events (self);
-
-  GstBuffer *frame =
-      gst_vc2_input_get (&self->input, span->start, span->end - span->start);
-  if (!frame)
-    return self->input.flow;
-  if (!span->has_sequence_header && (self->discont || changed))
-    frame = gst_buffer_append (
-        gst_buffer_new_memdup (header->unit, header->unit_size), frame);
-
-  GST_BUFFER_PTS (frame) = times->pts;
-  GST_BUFFER_DTS (frame) = times->dts;
-  GST_BUFFER_DURATION (frame) = times->duration;
-  GST_BUFFER_OFFSET (frame) = GST_BUFFER_OFFSET_END (frame) =
-      GST_BUFFER_OFFSET_NONE;
-  set_flags (self, frame, span);
-  self->held = frame;
-  self->discont = FALSE;
-  return GST_FLOW_OK;
-}
-
-/* A frame that no other needs is not even read, if it would not be shown. */
-static gboolean
-is_before_segment (const GstVc2Parse *self, const GstVc2Times *times)
-{
-  return self->framer.header.sequence.profile != VC2_PROFILE_LONG_GOP &&
-      times->pts + times->duration <= self->segment.start;
-}
-
-static GstFlowReturn
-handle_frame (GstVc2Parse *self, const Vc2Span *span)
-{
-  const Vc2SequenceHeader *header = &self->framer.header;
-  const GstClockTime settled = self->timeline.settled;
-  GstVc2Times times = gst_vc2_stamps_take (&self->stamps, span->picture_offset);
-
-  if (self->framer.trouble)
-    gst_vc2_post_warning (self, g_steal_pointer (&self->framer.trouble));
-  if (self->raw && !self->input.pull_pad && self->seekable)
-    gst_vc2_index_add (self->index, header, span, &self->timeline);
-  if (gst_vc2_container_counts_ticks (
-          self->sinkpad, header->sequence.frame_rate))
-    times.duration = GST_CLOCK_TIME_NONE;
-  gst_vc2_timeline_stamp (&self->timeline, &header->sequence, span, &times);
-  self->had_frame = TRUE;
-
-  if (self->raw && settled >= self->run_end)
-    return GST_FLOW_EOS;
-  if (is_before_segment (self, &times) ||
-      (self->segment.flags & GST_SEGMENT_FLAG_TRICKMODE_KEY_UNITS &&
-          !is_key (self, span, times.pts)))
-    return GST_FLOW_OK;
-
-  GST_OBJECT_LOCK (self);
-  self->lead = self->timeline.lead;
-  self->keys_unmarked |=
-      self->input_is_delta && header->sequence.profile != VC2_PROFILE_LONG_GOP;
-  self->segment.position =
-      CLAMP (times.pts + (self->segment.rate > 0 ? times.duration : 0),
-          self->segment.start, self->segment.stop);
-  GST_OBJECT_UNLOCK (self);
-  return hold_frame (self, span, &times);
-}
-
-GstFlowReturn
-gst_vc2_parse_handle_span (GstVc2Parse *self, const Vc2Span *span)
-{
-  GstFlowReturn flow = GST_FLOW_OK;
-
-  if (span->n_pictures > 0) {
-    flow = send_held (self);
-    if (flow == GST_FLOW_OK)
-      flow = handle_frame (self, span);
-  } else if (self->held) {
-    GstBuffer *trailer =
-        gst_vc2_input_get (&self->input, span->start, span->end - span->start);
-
-    self->held = trailer ? gst_buffer_append (self->held, trailer) : self->held;
-  }
-  if (flow == GST_FLOW_OK && (span->ends_sequence || self->input.pull_pad))
-    flow = send_held (self);
-  return flow;
-}
-
 static GstFlowReturn
 handle_spans (GstVc2Parse *self, gboolean at_end)
 {
@@ -208,43 +30,8 @@ handle_spans (GstVc2Parse *self, gboolean at_end)
   while (flow == GST_FLOW_OK && vc2_framer_next (&self->framer, at_end, &span))
     flow = gst_vc2_parse_handle_span (self, &span);
   if (flow == GST_FLOW_OK && (at_end || !self->framer.trailing))
-    flow = send_held (self);
+    flow = gst_vc2_parse_send_held (self);
   return flow;
-}
-
-gboolean
-gst_vc2_parse_refuses (GstVc2Parse *self)
-{
-  if (self->had_frame ||
-      !g_error_matches (self->framer.trouble, VC2_ERROR, VC2_ERROR_UNSUPPORTED))
-    return FALSE;
-  self->had_input = FALSE;
-  gst_vc2_post_error (self, g_steal_pointer (&self->framer.trouble));
-  return TRUE;
-}
-
-void
-gst_vc2_parse_end_stream (GstVc2Parse *self)
-{
-  GError *trouble = g_steal_pointer (&self->framer.trouble);
-
-  if (trouble && self->had_frame)
-    gst_vc2_post_warning (self, trouble);
-  else if (trouble)
-    gst_vc2_post_error (self, trouble);
-  else if (self->had_input && !self->had_frame &&
-      self->framer.header.unit_size == 0)
-    GST_ELEMENT_ERROR (self, STREAM, WRONG_TYPE,
-        ("This is not a VC-2 or Dirac stream: it has no sequence header"),
-        (NULL));
-  else if (self->had_input && !self->had_frame)
-    GST_ELEMENT_ERROR (self, STREAM, DECODE,
-        ("The stream has no picture, or is cut short before its first"),
-        (NULL));
-  else if (self->had_frame && !gst_pad_has_current_caps (self->srcpad))
-    announce (self, &self->framer.header.sequence);
-  if (gst_pad_has_current_caps (self->srcpad))
-    send_events (self);
 }
 
 static void
@@ -324,7 +111,7 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
     flow = handle_spans (self, FALSE);
   /* A demuxer or a live source has sent all that belongs to the frame. */
   if (flow == GST_FLOW_OK && whole_units && (!self->raw || self->live))
-    flow = send_held (self);
+    flow = gst_vc2_parse_send_held (self);
   return gst_vc2_parse_refuses (self) ? GST_FLOW_ERROR : flow;
 }
 
@@ -427,17 +214,9 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
       gst_vc2_parse_end_stream (self);
       break;
     default:
-      if (!GST_EVENT_IS_SERIALIZED (event))
-        break;
-      send_held (self);
-      if (GST_EVENT_TYPE (event) == GST_EVENT_GAP)
-        announce_for_gap (self);
-      if (gst_pad_has_current_caps (self->srcpad)) {
-        send_events (self);
-        break;
-      }
-      self->events = g_list_append (self->events, event);
-      return TRUE;
+      if (GST_EVENT_IS_SERIALIZED (event) &&
+          gst_vc2_parse_defers_event (self, event))
+        return TRUE;
   }
   if (!gst_vc2_parse_hides_event (self, event))
     return gst_pad_event_default (pad, parent, event);

@@ -1,5 +1,6 @@
-/* The parser, shared between its two files: gstvc2parse.c frames and stamps,
- * and gstvc2parse-seek.c drives pull mode and seeks in raw streams.
+/* The parser, shared between its files: gstvc2parse.c takes the input,
+ * gstvc2parse-output.c stamps and sends frames, and gstvc2parse-seek.c drives
+ * pull mode and seeks.
  *
  * GstBaseParse would copy each frame of a chunked stream many times over, and
  * cannot play backwards in pull mode. */
@@ -72,6 +73,12 @@ void gst_vc2_parse_arrive (
 /* Sends @span on. Returns GST_FLOW_EOS past the end of the run. */
 GstFlowReturn gst_vc2_parse_handle_span (
     GstVc2Parse *self, const Vc2Span *span);
+
+GstFlowReturn gst_vc2_parse_send_held (GstVc2Parse *self);
+
+/* Sends what must precede a serialized @event. If there are no caps yet, takes
+ * it for later and returns TRUE. */
+gboolean gst_vc2_parse_defers_event (GstVc2Parse *self, GstEvent *event);
 
 /* Posts an error and returns TRUE if the stream starts past a limit. */
 gboolean gst_vc2_parse_refuses (GstVc2Parse *self);
