@@ -26,9 +26,9 @@ void gst_vc2_info_follow_upstream (GstVideoInfo *info, GstPad *sinkpad);
  * no room for HDR metadata, but a container has. */
 GstCaps *gst_vc2_caps_add_hdr_metadata (GstCaps *caps, GstPad *sinkpad);
 
-/* Caps for @srcpad while a stream has only gaps, or empty ones. They guess no
- * more than a pad demands: muxers let later caps add fields, not change them.
- */
+/* Caps for @srcpad while a stream has only gaps. They guess no more than a pad
+ * demands, since muxers let later caps add fields but not change them. They are
+ * empty if downstream takes none. */
 GstCaps *gst_vc2_provisional_caps (GstPad *sinkpad, GstPad *srcpad);
 
 G_END_DECLS

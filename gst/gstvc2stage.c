@@ -41,18 +41,24 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   return collect (self, keep, flow);
 }
 
-/* Takes @caps. */
 static gboolean
 announce (GstVc2Stage *self, GstCaps *caps)
 {
-  g_autoptr (GstCaps) output = caps;
-
-  if (gst_caps_is_empty (output) || !gst_pad_set_caps (self->srcpad, output))
+  if (!gst_pad_set_caps (self->srcpad, caps))
     return FALSE;
   for (GList *link = self->early_events; link; link = link->next)
     gst_pad_push_event (self->srcpad, link->data);
   g_clear_list (&self->early_events, NULL);
   return TRUE;
+}
+
+static gboolean
+announce_for_gap (GstVc2Stage *self)
+{
+  g_autoptr (GstCaps) caps =
+      gst_vc2_provisional_caps (self->sinkpad, self->srcpad);
+
+  return !gst_caps_is_empty (caps) && announce (self, caps);
 }
 
 GstFlowReturn
@@ -63,7 +69,7 @@ gst_vc2_stage_set_output (
       gst_vc2_caps_add_hdr_metadata (caps, stage->sinkpad);
   const GstFlowReturn flow = collect (stage, 0, GST_FLOW_OK);
 
-  if (flow != GST_FLOW_OK || !announce (stage, g_steal_pointer (&output))) {
+  if (flow != GST_FLOW_OK || !announce (stage, output)) {
     gst_pad_mark_reconfigure (stage->srcpad);
     if (flow != GST_FLOW_OK)
       return flow;
@@ -119,7 +125,7 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
         self, STREAM, DECODE, ("The stream has no usable picture"), (NULL));
   /* A sink can start on a gap, but that may not precede caps. */
   if (type == GST_EVENT_GAP && !gst_pad_has_current_caps (self->srcpad) &&
-      !announce (self, gst_vc2_provisional_caps (pad, self->srcpad))) {
+      !announce_for_gap (self)) {
     gst_event_unref (event);
     return TRUE;
   }
