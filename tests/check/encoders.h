@@ -14,6 +14,10 @@
 static const char *const encoder_routes[N_ROUTES] = { WHOLE_ENCODER,
   STAGED_ENCODER };
 
+/* Every way to encode. */
+static const char *const encoder_lines[] = { WHOLE_ENCODER, STAGED_ENCODER,
+  FIELD_ENCODER };
+
 /* Each is as the decoder would name it. */
 static const char *const truthful_fields[] = {
   "colorimetry=bt709, framerate=30000/1001",

@@ -9,6 +9,7 @@ static const struct
   Suite *(*create) (void);
 } suites[] = {
   { "encoder", encoder_suite },
+  { "encoder-rate", encoder_rate_suite },
   { "encoder-element", encoder_element_suite },
   { "encoder-peers", encoder_peers_suite },
   { "helpers", helpers_suite },
