@@ -106,10 +106,11 @@ typedef struct
   void (*reduce) (
       Vc2Lane *lane, const Vc2Image *from, const Vc2Reduction *reduction);
 
-  /* Dirac: motion compensation, and the other phases of a reference from its
-   * first. */
-  void (*predict) (
-      Vc2Lane *lane, const Vc2Prediction *prediction, const Vc2Image *to);
+  /* Dirac's motion compensation, plus the inverse transform of any @residual.
+   */
+  void (*predict) (Vc2Lane *lane, const Vc2Prediction *prediction,
+      const Vc2Coefficients *residual, const Vc2Image *to);
+  /* The other phases of a reference, from its first. */
   void (*upsample) (Vc2Lane *lane, const Vc2Reference *reference);
 } Vc2Backend;
 

@@ -19,6 +19,8 @@ libcpu_la_SOURCES = \
 	cpu/slice-cache.c \
 	cpu/slice-cache.h \
 	cpu/synthesise.c \
+	cpu/synthesiser.c \
+	cpu/synthesiser.h \
 	cpu/unpack.c \
 	cpu/unpack.h \
 	cpu/upsample.c

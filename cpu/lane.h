@@ -56,8 +56,8 @@ void vc2_cpu_pack (Vc2Lane *lane, const Vc2Coefficients *from,
 void vc2_cpu_shrink (
     Vc2Lane *lane, const Vc2Image *from, Vc2Shrink shrink, const Vc2Image *to);
 void vc2_cpu_remap (Vc2Lane *lane, const Vc2Image *from, const Vc2Image *to);
-void vc2_cpu_predict (
-    Vc2Lane *lane, const Vc2Prediction *prediction, const Vc2Image *to);
+void vc2_cpu_predict (Vc2Lane *lane, const Vc2Prediction *prediction,
+    const Vc2Coefficients *residual, const Vc2Image *to);
 void vc2_cpu_upsample (Vc2Lane *lane, const Vc2Reference *reference);
 void vc2_cpu_blur (
     Vc2Lane *lane, const Vc2Image *from, int radius, const Vc2Image *to);

@@ -1,8 +1,9 @@
 /* Dirac's motion compensation, a row of blocks at a time.
  *
  * The weights of overlapping blocks add up to one, so neighbours with the same
- * motion are predicted as one run. */
-#include "cpu/lane.h"
+ * motion are predicted as one run. The residual is made as it is needed, and
+ * never leaves the cache. */
+#include "cpu/synthesiser.h"
 
 #define VECTOR (VC2_VECTOR_BYTES / 2)
 /* The weights at a sample add up to 64. */
@@ -15,7 +16,8 @@ typedef struct
   const Vc2Prediction *prediction;
   const Vc2Image *to;
   int n_strips;
-  bool narrow; /* of the sums */
+  bool narrow;            /* of the sums */
+  Vc2BandSource residual; /* with no layout if it is zero */
 } Job;
 
 typedef struct
@@ -28,7 +30,26 @@ typedef struct
   uint8_t *sums;
   uint8_t **rows; /* of sums, for the present row of blocks */
   int16_t *row_weights, *column_weights, *ramp;
+  int first, end; /* of its rows of blocks */
+  Vc2Synthesiser *synthesiser;
+  Vc2Channel residual; /* one row */
 } Strip;
+
+/* The first picture row that row @j of the blocks reaches. */
+static int
+block_row_top (const Strip *strip, int j)
+{
+  return j * strip->down.separation - vc2_block_offset (strip->down);
+}
+
+/* The first picture row that no row of blocks before @j finishes. */
+static int
+first_unfinished_row (const Strip *strip, int j)
+{
+  return j < strip->down.count
+      ? vc2_clamp (block_row_top (strip, j), 0, strip->to->height)
+      : strip->to->height;
+}
 
 static void
 strip_set_up (Strip *strip, Vc2Arena *arena)
@@ -44,6 +65,17 @@ strip_set_up (Strip *strip, Vc2Arena *arena)
       vc2_arena_take (arena, sizeof (int16_t) * strip->down.length);
   strip->column_weights = vc2_arena_take (arena, sizeof (int16_t) * width);
   strip->ramp = vc2_arena_take (arena, sizeof (int16_t) * strip->across.length);
+
+  if (strip->job->residual.layout) {
+    const int top = first_unfinished_row (strip, strip->first);
+    const Vc2Rectangle area = { 0, top, strip->to->width,
+      first_unfinished_row (strip, strip->end) - top };
+
+    strip->residual.data =
+        vc2_arena_take (arena, sizeof (int32_t) * area.width);
+    vc2_synthesiser_init (
+        strip->synthesiser, arena, &strip->job->residual, strip->c, area);
+  }
 }
 
 /* Zeros follow, for the excess of the last vector. */
@@ -172,26 +204,30 @@ add_block_row (const Strip *strip, int j, int top)
   }
 }
 
+static void
+put_row (const Strip *strip, int y, const uint8_t *sums)
+{
+  const Job *job = strip->job;
+
+  if (strip->residual.data)
+    vc2_synthesiser_row (
+        strip->synthesiser, y, &strip->residual, VC2_SIGNED_SAMPLES);
+  vc2_cpu_kernels (job->lane)->compensate (vc2_channel_at (strip->to, 0, y),
+      sums + vc2_block_offset (strip->across) * vc2_sum_size (job->narrow),
+      job->narrow, (const int32_t *) strip->residual.data, job->to->sample_size,
+      strip->to->depth, strip->to->width);
+}
+
 /* Puts out the rows that no later block touches, and clears their sums. */
 static void
-finish_rows (const Strip *strip, int j, int top, bool wanted)
+finish_rows (const Strip *strip, int j, int top)
 {
-  const Vc2Channel *residual =
-      &strip->job->prediction->residual.channels[strip->c];
   const int count =
       j + 1 < strip->down.count ? strip->down.separation : strip->down.length;
 
   for (int y = top; y < MIN (top + count, strip->to->height); y++) {
-    if (wanted && y >= 0)
-      vc2_cpu_kernels (strip->job->lane)
-          ->compensate (vc2_channel_at (strip->to, 0, y),
-              strip->rows[y - top] +
-                  vc2_block_offset (strip->across) *
-                      vc2_sum_size (strip->job->narrow),
-              strip->job->narrow,
-              residual->data ? (const int32_t *) vc2_channel_at (residual, 0, y)
-                             : NULL,
-              strip->job->to->sample_size, strip->to->depth, strip->to->width);
+    if (j >= strip->first && y >= 0)
+      put_row (strip, y, strip->rows[y - top]);
     memset (strip->rows[y - top], 0, strip->row_bytes);
   }
 }
@@ -200,13 +236,22 @@ static void
 predict_strip (void *data, int index)
 {
   const Job *job = data;
+  Vc2Synthesiser synthesiser;
   Strip strip = { .job = job,
+    .synthesiser = &synthesiser,
     .c = index / job->n_strips,
     .to = &job->to->channels[index / job->n_strips] };
   Vc2Arena arena = { 0 };
 
   strip.across = vc2_block_axis (&job->prediction->motion, 0, strip.to->sub_x);
   strip.down = vc2_block_axis (&job->prediction->motion, 1, strip.to->sub_y);
+  strip.first =
+      vc2_part_start (strip.down.count, index % job->n_strips, job->n_strips);
+  strip.end = vc2_part_start (
+      strip.down.count, index % job->n_strips + 1, job->n_strips);
+  if (first_unfinished_row (&strip, strip.first) ==
+      first_unfinished_row (&strip, strip.end))
+    return;
 
   strip_set_up (&strip, &arena);
   if (!vc2_arena_commit (&arena, job->lane))
@@ -217,17 +262,12 @@ predict_strip (void *data, int index)
     strip.ramp[x] = (int16_t) vc2_block_weight (strip.across, 1, x);
 
   /* The row before the strip's first reaches into it. */
-  const int first =
-      vc2_part_start (strip.down.count, index % job->n_strips, job->n_strips);
-  for (int j = MAX (first - 1, 0);
-       j < vc2_part_start (
-               strip.down.count, index % job->n_strips + 1, job->n_strips);
-       j++) {
-    const int top = j * strip.down.separation - vc2_block_offset (strip.down);
+  for (int j = MAX (strip.first - 1, 0); j < strip.end; j++) {
+    const int top = block_row_top (&strip, j);
 
     if (top < strip.to->height) {
       add_block_row (&strip, j, top);
-      finish_rows (&strip, j, top, j >= first);
+      finish_rows (&strip, j, top);
     }
   }
 }
@@ -254,12 +294,16 @@ sums_are_narrow (const Vc2Motion *motion, int sample_size)
 }
 
 void
-vc2_cpu_predict (
-    Vc2Lane *lane, const Vc2Prediction *prediction, const Vc2Image *to)
+vc2_cpu_predict (Vc2Lane *lane, const Vc2Prediction *prediction,
+    const Vc2Coefficients *residual, const Vc2Image *to)
 {
   Job job = { lane, prediction, to,
     vc2_cpu_strips (lane, prediction->motion.axes[1].count, MIN_STRIP_BLOCKS),
-    sums_are_narrow (&prediction->motion, to->sample_size) };
+    sums_are_narrow (&prediction->motion, to->sample_size), { 0 } };
+
+  if (residual)
+    job.residual =
+        vc2_stored_bands (lane, residual, residual->layout.transform.depth);
 
   vc2_threads_run (
       lane->threads, VC2_COMPONENTS * job.n_strips, predict_strip, &job);

@@ -7,6 +7,7 @@ namespace {
 struct Predicting
 {
   Vc2Prediction prediction;
+  Vc2Image residual; /* signed; with no data if it is zero */
   Vc2Image to;
 };
 
@@ -15,7 +16,7 @@ predict_samples (const __grid_constant__ Predicting job)
 {
   const int c = (int) blockIdx.z;
   const Vc2Channel &to = job.to.channels[c];
-  const Vc2Channel &residual = job.prediction.residual.channels[c];
+  const Vc2Channel &residual = job.residual.channels[c];
   const Vc2BlockAxis across =
       vc2_block_axis (&job.prediction.motion, 0, to.sub_x);
   const Vc2BlockAxis down =
@@ -99,13 +100,25 @@ const dim3 BLOCK (WARP, 8);
 } // namespace
 
 void
-vc2_cuda_predict (
-    Vc2Lane *lane, const Vc2Prediction *prediction, const Vc2Image *to)
+vc2_cuda_predict (Vc2Lane *lane, const Vc2Prediction *prediction,
+    const Vc2Coefficients *residual, const Vc2Image *to)
 {
+  Predicting job = { *prediction, {}, *to };
+
+  if (residual) {
+    Vc2Image like = *to;
+
+    like.sample_size = VC2_SIGNED_SAMPLES;
+    for (Vc2Channel &channel : like.channels)
+      channel.step = VC2_SIGNED_SAMPLES;
+    job.residual = vc2_lane_image (lane, VC2_SCRATCH_SIGNED, &like);
+    VC2_STAGE (lane, synthesise, residual, residual->layout.transform.depth,
+        &job.residual);
+  }
   launch (lane, predict_samples,
       grid_over (
           BLOCK, to->channels[0].width, to->channels[0].height, VC2_COMPONENTS),
-      BLOCK, { *prediction, *to });
+      BLOCK, job);
 }
 
 void

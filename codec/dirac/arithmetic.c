@@ -20,6 +20,26 @@ const uint16_t vc2_context_steps[256] = { 0, 2, 5, 8, 11, 15, 20, 24, 29, 35,
   1447, 1422, 1396, 1369, 1341, 1312, 1282, 1251, 1219, 1186, 1151, 1114, 1077,
   1037, 995, 952, 906, 857, 805, 750, 690, 625, 553, 471, 376, 255 };
 
+uint64_t
+vc2_arithmetic_refill (Vc2ArithmeticInput *input, uint64_t code)
+{
+  const int mark = __builtin_ctzll (code);
+  uint64_t word = 0;
+
+  for (size_t at = input->position; at < input->position + 4; at++)
+    word = word << 8 | (at < input->bytes.size ? input->bytes.data[at] : 0xff);
+  input->position += 4;
+  return (code & (code - 1)) | (word << 1 | 1) << (mark - 32);
+}
+
+Vc2Arithmetic
+vc2_arithmetic_new (Vc2ArithmeticInput *input, Vc2Bytes bytes)
+{
+  *input = (Vc2ArithmeticInput){ bytes, 0 };
+  return (Vc2Arithmetic){ vc2_arithmetic_refill (input, (uint64_t) 1 << 63),
+    0xffff, input };
+}
+
 Vc2NumberContexts
 vc2_number_contexts (int n_follow)
 {

@@ -11,41 +11,39 @@ typedef uint16_t Vc2Context;
 /* How far a context moves, by its top byte (table B.1). */
 extern const uint16_t vc2_context_steps[256];
 
+#define VC2_CODE_SHIFT 48
+#define VC2_QUARTER_RANGE 0x4000
+
 typedef struct
 {
-  uint64_t code; /* less the bottom of the range, and with @spare more bits */
+  Vc2Bytes bytes;
+  size_t position; /* which may pass the end */
+} Vc2ArithmeticInput;
+
+typedef struct
+{
+  /* The top 16 bits are the code, less the bottom of the range. Bits that are
+   * read ahead follow, and then a one that marks their end. */
+  uint64_t code;
   uint32_t range;
-  int spare;
-  const uint8_t *next, *end;
-  int overrun; /* bytes read past the end */
+  Vc2ArithmeticInput *input;
 } Vc2Arithmetic;
 
-VC2_INLINE void
-vc2_arithmetic_refill (Vc2Arithmetic *decoder)
-{
-  for (int n = 0; n < 4; n++) {
-    decoder->overrun += decoder->next == decoder->end;
-    decoder->code = decoder->code << 8 |
-        (decoder->next < decoder->end ? *decoder->next++ : 0xff);
-  }
-  decoder->spare += 32;
-}
-
-VC2_INLINE Vc2Arithmetic
-vc2_arithmetic_new (Vc2Bytes bytes)
-{
-  Vc2Arithmetic decoder = { 0, 0xffff, -16, bytes.data, bytes.data + bytes.size,
-    0 };
-
-  vc2_arithmetic_refill (&decoder);
-  return decoder;
-}
+/* Returns @code with 32 more bits, once its mark is in the upper half. */
+uint64_t vc2_arithmetic_refill (Vc2ArithmeticInput *input, uint64_t code);
+Vc2Arithmetic vc2_arithmetic_new (Vc2ArithmeticInput *input, Vc2Bytes bytes);
 
 /* An encoder ends a block within a few bytes of what its decoder reads. */
 VC2_INLINE bool
 vc2_arithmetic_ran_out (const Vc2Arithmetic *decoder)
 {
-  return decoder->overrun > 16;
+  return decoder->input->position > decoder->input->bytes.size + 16;
+}
+
+VC2_INLINE bool
+vc2_arithmetic_is_hungry (const Vc2Arithmetic *decoder)
+{
+  return (uint32_t) decoder->code == 0;
 }
 
 VC2_INLINE void
@@ -54,9 +52,9 @@ vc2_arithmetic_renormalise (Vc2Arithmetic *decoder)
   const int shift = __builtin_clz (decoder->range - 1) - 17;
 
   decoder->range <<= MAX (shift, 0);
-  decoder->spare -= MAX (shift, 0);
-  if (G_UNLIKELY (decoder->spare < 0))
-    vc2_arithmetic_refill (decoder);
+  decoder->code <<= MAX (shift, 0);
+  if (G_UNLIKELY (vc2_arithmetic_is_hungry (decoder)))
+    decoder->code = vc2_arithmetic_refill (decoder->input, decoder->code);
 }
 
 /* The part of the range that stands for a zero. */
@@ -66,21 +64,26 @@ vc2_arithmetic_split (const Vc2Arithmetic *decoder, uint32_t chance)
   return decoder->range * chance >> 16;
 }
 
-/* For a bit that the caller branches on. A one is mostly very likely, and then
- * seldom narrows the range enough to need a shift. */
+/* For a bit that the caller branches on. */
 VC2_INLINE bool
 vc2_arithmetic_bool (Vc2Arithmetic *decoder, Vc2Context *context)
 {
   const uint32_t chance = *context;
   const uint32_t split = vc2_arithmetic_split (decoder, chance);
-  const uint64_t scaled = (uint64_t) split << decoder->spare;
+  const uint64_t scaled = (uint64_t) split << VC2_CODE_SHIFT;
   const bool bit = decoder->code >= scaled;
 
   if (bit) {
     decoder->code -= scaled;
     decoder->range -= split;
     *context = chance - vc2_context_steps[chance >> 8];
-    if (chance < VC2_EVEN_CHANCE / 8 && decoder->range > 0x4000)
+
+    /* A one is the likelier bit, so it seldom needs a second shift. */
+    const uint64_t doubles = -(uint64_t) (decoder->range <= VC2_QUARTER_RANGE);
+    decoder->range += decoder->range & doubles;
+    decoder->code += decoder->code & doubles;
+    if (G_LIKELY (decoder->range > VC2_QUARTER_RANGE &&
+            !vc2_arithmetic_is_hungry (decoder)))
       return true;
   } else {
     decoder->range = split;
@@ -96,7 +99,7 @@ vc2_arithmetic_bit (Vc2Arithmetic *decoder, Vc2Context *context)
 {
   const uint32_t chance = *context;
   const uint32_t split = vc2_arithmetic_split (decoder, chance);
-  const uint64_t scaled = (uint64_t) split << decoder->spare;
+  const uint64_t scaled = (uint64_t) split << VC2_CODE_SHIFT;
   const uint32_t bit = decoder->code >= scaled;
   const uint32_t step = vc2_context_steps[(chance >> 8 ^ (bit - 1)) & 255];
 

@@ -117,20 +117,18 @@ read_blocks (Picture *picture)
 static void
 predict (Picture *picture, Vc2Booking *const *references, const Vc2Image *to)
 {
-  const Vc2Image signed_picture =
-      vc2_image_for_picture (picture->sequence, VC2_SIGNED_SAMPLES);
-  Vc2Prediction prediction = { .motion = picture->header.motion };
+  const Vc2CoreHeader *header = &picture->header;
+  Vc2Prediction prediction = { .motion = header->motion };
+  Vc2Coefficients residual;
 
   prediction.motion.blocks = read_blocks (picture);
-  if (picture->header.has_residual) {
-    prediction.residual =
-        vc2_lane_image (picture->lane, VC2_SCRATCH_SIGNED, &signed_picture);
-    synthesise (picture, &prediction.residual);
-  }
-  for (int r = 0; r < picture->header.n_references; r++)
+  if (header->has_residual)
+    residual = read_coefficients (picture, header->transform.depth);
+  for (int r = 0; r < header->n_references; r++)
     prediction.references[r] =
         *vc2_booking_await (references[r], picture->lane, &picture->damaged);
-  VC2_STAGE (picture->lane, predict, &prediction, to);
+  VC2_STAGE (picture->lane, predict, &prediction,
+      header->has_residual ? &residual : NULL, to);
 }
 
 static void

@@ -8,6 +8,7 @@ typedef struct
 {
   const Vc2CoreHeader *header;
   int across;
+  Vc2ArithmeticInput inputs[VC2_MOTION_PARTS];
   Vc2Arithmetic decoders[VC2_MOTION_PARTS];
   Vc2NumberContexts contexts[VC2_MOTION_PARTS];
   Vc2Context mode_contexts[3]; /* each reference, and global motion */
@@ -164,7 +165,8 @@ vc2_motion_data_read (
   bool sound = true;
 
   for (int part = 0; part < VC2_MOTION_PARTS; part++) {
-    reader.decoders[part] = vc2_arithmetic_new (header->motion_parts[part]);
+    reader.decoders[part] =
+        vc2_arithmetic_new (&reader.inputs[part], header->motion_parts[part]);
     reader.contexts[part] =
         vc2_number_contexts (part >= PART_VECTORS && part < PART_DC ? 5 : 2);
   }

@@ -50,7 +50,7 @@ typedef struct
 {
   Vc2Motion motion;
   Vc2Reference references[2];
-  Vc2Image residual; /* signed; with no data if it is zero */
+
 } Vc2Prediction;
 
 VC2_INLINE Vc2BlockAxis

@@ -37,6 +37,7 @@ typedef struct
   const Vc2Band *band, *parent;
   Orientation orientation;
   Vc2BlockReader plain;
+  Vc2ArithmeticInput input;
   Vc2Arithmetic arithmetic;
   Contexts contexts;
   Vc2NumberContexts offset_contexts;
@@ -173,7 +174,7 @@ read_subband (Reader *reader, const Vc2Subband *subband, int level)
 
   reader->plain = (Vc2BlockReader){ subband->bytes.data, subband->bytes.size, 0,
     8 * (uint64_t) subband->bytes.size };
-  reader->arithmetic = vc2_arithmetic_new (subband->bytes);
+  reader->arithmetic = vc2_arithmetic_new (&reader->input, subband->bytes);
   reader->offset_contexts = vc2_number_contexts (1);
   for (size_t n = 0; n < sizeof reader->contexts / sizeof *contexts; n++)
     contexts[n] = VC2_EVEN_CHANCE;
