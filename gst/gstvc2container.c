@@ -75,6 +75,17 @@ gst_vc2_container_counts_ticks (GstPad *sinkpad, Vc2Ratio rate)
       is_from_avi (sinkpad);
 }
 
+gboolean
+gst_vc2_upstream_says_top_first (GstPad *sinkpad)
+{
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (sinkpad);
+
+  return caps &&
+      g_strcmp0 (gst_structure_get_string (
+                     gst_caps_get_structure (caps, 0), "field-order"),
+          "top-field-first") == 0;
+}
+
 void
 gst_vc2_sequence_follow_container (
     Vc2Sequence *sequence, const Vc2Sequence *first, GstPad *sinkpad)
@@ -84,12 +95,15 @@ gst_vc2_sequence_follow_container (
 
   /* Reordering upsets a demuxer's estimate of the rate. */
   if (is_known_rate (rate) && contradicts (rate, first->frame_rate) &&
-      first->profile != VC2_PROFILE_LONG_GOP &&
+      sequence->profile != VC2_PROFILE_LONG_GOP &&
       !gst_vc2_container_counts_ticks (sinkpad, first->frame_rate))
     sequence->frame_rate = rate;
   if (is_known_aspect (aspect) &&
       contradicts (aspect, first->pixel_aspect_ratio))
     sequence->pixel_aspect_ratio = aspect;
+  /* FFmpeg codes the top lines first, under a header that may say otherwise. */
+  if (sequence->profile == VC2_PROFILE_HIGH_QUALITY && !first->top_field_first)
+    sequence->top_field_first |= gst_vc2_upstream_says_top_first (sinkpad);
 }
 
 void

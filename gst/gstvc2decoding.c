@@ -1,9 +1,12 @@
 #include "gst/gstvc2decoding.h"
 
+#include "gst/gstvc2container.h"
+
 gboolean
 gst_vc2_coded_frame_open (GstVc2CodedFrame *coded, GstVc2Decoding *decoding,
-    gpointer element, GstBuffer *buffer, GstFlowReturn *flow)
+    GstPad *sinkpad, GstBuffer *buffer, GstFlowReturn *flow)
 {
+  GstElement *element = GST_PAD_PARENT (sinkpad);
   GError *error = NULL;
 
   *flow = GST_FLOW_OK;
@@ -30,6 +33,9 @@ gst_vc2_coded_frame_open (GstVc2CodedFrame *coded, GstVc2Decoding *decoding,
     return FALSE;
   }
   decoding->has_read_picture = TRUE;
+  /* The parser may have taken the order from a container. */
+  coded->frame.sequence.top_field_first |=
+      gst_vc2_upstream_says_top_first (sinkpad);
   return TRUE;
 }
 

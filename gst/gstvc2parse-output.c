@@ -123,12 +123,26 @@ is_before_segment (const GstVc2Parse *self, const GstVc2Times *times)
       times->pts + times->duration <= self->segment.start;
 }
 
+/* The next segment's running time starts from the furthest frame, which need
+ * not be the last one coded. */
+static void
+advance (GstSegment *segment, const GstVc2Times *times)
+{
+  const GstClockTime furthest = segment->rate > 0
+      ? MAX (segment->position, times->pts + times->duration)
+      : MIN (segment->position, times->pts);
+
+  segment->position = CLAMP (furthest, segment->start, segment->stop);
+}
+
 static GstFlowReturn
 handle_frame (GstVc2Parse *self, const Vc2Span *span)
 {
   const Vc2SequenceHeader *header = &self->framer.header;
   const GstClockTime settled = self->timeline.settled;
   GstVc2Times times = gst_vc2_stamps_take (&self->stamps, span->picture_offset);
+
+  const gboolean has_dts = GST_CLOCK_TIME_IS_VALID (times.dts);
 
   if (self->framer.trouble)
     gst_vc2_post_warning (self, g_steal_pointer (&self->framer.trouble));
@@ -149,11 +163,10 @@ handle_frame (GstVc2Parse *self, const Vc2Span *span)
 
   GST_OBJECT_LOCK (self);
   self->lead = self->timeline.lead;
+  self->has_dts = has_dts;
   self->keys_unmarked |=
       self->input_is_delta && header->sequence.profile != VC2_PROFILE_LONG_GOP;
-  self->segment.position =
-      CLAMP (times.pts + (self->segment.rate > 0 ? times.duration : 0),
-          self->segment.start, self->segment.stop);
+  advance (&self->segment, &times);
   GST_OBJECT_UNLOCK (self);
   return hold_frame (self, span, &times);
 }

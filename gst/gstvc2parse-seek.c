@@ -305,11 +305,11 @@ widen_seek (GstVc2Parse *self, GstEvent *event)
   GST_OBJECT_LOCK (self);
   const gint64 lead = (gint64) self->lead;
   /* tsdemux shifts its times if it is sent to before its start. */
-  const gint64 earliest = MIN ((gint64) self->first_time, seek.start);
+  const gint64 earliest =
+      self->has_dts ? MIN ((gint64) self->first_time, seek.start) : seek.start;
   self->widened.seqnum = lead ? seqnum : GST_SEQNUM_INVALID;
-  self->widened.start = seek.start;
-  self->widened.stop =
-      has_stop ? (GstClockTime) seek.stop : GST_CLOCK_TIME_NONE;
+  self->widened.wanted = (GstVc2Interval){ seek.start,
+    has_stop ? (GstClockTime) seek.stop : GST_CLOCK_TIME_NONE };
   GST_OBJECT_UNLOCK (self);
   if (lead == 0)
     return event;
@@ -320,29 +320,49 @@ widen_seek (GstVc2Parse *self, GstEvent *event)
   return replace_seek (event, seek);
 }
 
+/* The other streams keep the wide segment, so each frame keeps its running
+ * time. */
+static GstSegment
+trim (const GstSegment *wide, GstVc2Interval wanted, GstClockTime lead)
+{
+  GstSegment segment = *wide;
+
+  if (GST_CLOCK_TIME_IS_VALID (wanted.end))
+    segment.stop = MIN (
+        wide->stop, wide->start + wanted.end - MIN (wanted.end, wide->time));
+  /* If it starts earlier still, the demuxer has chosen a key frame. */
+  if (wanted.start > wide->time && wanted.start - wide->time <= lead) {
+    segment.start = MIN (wide->start + wanted.start - wide->time, segment.stop);
+    segment.time = wanted.start;
+  }
+  segment.position = CLAMP (segment.position, segment.start, segment.stop);
+
+  const GstClockTime base = gst_segment_to_running_time (
+      wide, GST_FORMAT_TIME, wide->rate > 0 ? segment.start : segment.stop);
+  if (GST_CLOCK_TIME_IS_VALID (base)) {
+    segment.base = base;
+    segment.offset = 0;
+  }
+  return segment;
+}
+
 GstEvent *
 gst_vc2_parse_trim_segment (GstVc2Parse *self, GstEvent *event)
 {
   const guint32 seqnum = gst_event_get_seqnum (event);
-  GstSegment segment;
+  const GstSegment *wide;
 
   GST_OBJECT_LOCK (self);
   const gboolean widened = seqnum == self->widened.seqnum;
-  const GstClockTime start = self->widened.start;
-  const GstClockTime stop = self->widened.stop;
+  const GstVc2Interval wanted = self->widened.wanted;
+  const GstClockTime lead = self->lead;
   GST_OBJECT_UNLOCK (self);
   if (!widened)
     return event;
 
-  gst_event_copy_segment (event, &segment);
-  if (GST_CLOCK_TIME_IS_VALID (stop))
-    segment.stop =
-        MIN (segment.stop, segment.start + stop - MIN (stop, segment.time));
-  if (start > segment.time) {
-    segment.start = MIN (segment.start + start - segment.time, segment.stop);
-    segment.time = start;
-  }
-  segment.position = CLAMP (segment.position, segment.start, segment.stop);
+  gst_event_parse_segment (event, &wide);
+
+  const GstSegment segment = trim (wide, wanted, lead);
   gst_event_unref (event);
   event = gst_event_new_segment (&segment);
   gst_event_set_seqnum (event, seqnum);

@@ -206,6 +206,7 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
       break;
     case GST_EVENT_STREAM_START:
       drain (self);
+      gst_vc2_timeline_new_stream (&self->timeline);
       break;
     case GST_EVENT_EOS:
     case GST_EVENT_SEGMENT_DONE:

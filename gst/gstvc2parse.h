@@ -51,11 +51,12 @@ struct _GstVc2Parse
   gboolean awaits_destination;
   GstClockTime first_time; /* of upstream's first segment */
   GstClockTime lead;       /* the timeline's */
+  gboolean has_dts;        /* so the demuxer may look for key frames by it */
   gboolean keys_unmarked;  /* by a demuxer, though every frame is one */
   struct
   {
     guint32 seqnum;
-    GstClockTime start, stop;
+    GstVc2Interval wanted;
   } widened; /* a seek, as it was before that was added to each end */
 
   /* From activation to deactivation. */

@@ -67,8 +67,8 @@ follow_numbers (GstVc2Timeline *timeline, const Vc2Span *span)
 }
 
 static GstClockTimeDiff
-time_by_number (
-    GstVc2Timeline *timeline, const Vc2Sequence *sequence, const Vc2Span *span)
+time_by_number (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
+    const Vc2Span *span, int max_fields_away)
 {
   const GstClockTimeDiff now =
       (GstClockTimeDiff) next_in_coded_order (timeline);
@@ -81,7 +81,7 @@ time_by_number (
   if (timeline->anchored && ABS (time - now) < time_of (timeline, 1) / 2)
     return now;
   if (timeline->anchored &&
-      ABS (time - now) <= time_of (timeline, MAX_REORDERING))
+      ABS (time - now) <= time_of (timeline, max_fields_away))
     return time;
 
   timeline->anchored = TRUE;
@@ -91,7 +91,7 @@ time_by_number (
 }
 
 /* One frame at a time is decoded ahead of those shown before it. Half steps
- * lead up to that, since times must rise and cannot be negative. */
+ * lead up to that from the start of a sequence, since times must rise. */
 static GstClockTime
 decoding_time (const GstVc2Timeline *timeline, const Vc2Span *span,
     GstClockTime now, GstClockTime pts)
@@ -103,7 +103,7 @@ decoding_time (const GstVc2Timeline *timeline, const Vc2Span *span,
     ahead = time_of (timeline, 2);
   else if (pts > now + field / 2)
     ahead = field;
-  return MIN (now - MIN (now / 2, ahead), pts);
+  return MIN (now - MIN ((now - MIN (now, timeline->start)) / 2, ahead), pts);
 }
 
 static void
@@ -113,15 +113,20 @@ stamp_long_gop (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
   const GstClockTime now = next_in_coded_order (timeline);
   const gboolean has_dts = GST_CLOCK_TIME_IS_VALID (times->dts);
   /* AVI and Ogg pass a place in coded order off as a PTS too. */
-  const gboolean has_pts =
-      GST_CLOCK_TIME_IS_VALID (times->pts) && times->pts != times->dts;
+  const gboolean has_pts = GST_CLOCK_TIME_IS_VALID (times->pts) &&
+      (times->pts != times->dts || timeline->has_real_pts);
   const gboolean restarts = timeline->continuity == GST_VC2_RESTARTS;
+  /* A jump may well have led into another sequence. */
+  const int max_fields_away =
+      timeline->continuity == GST_VC2_JUMPS ? MAX_WAIT : MAX_REORDERING;
   const gboolean in_order = follow_numbers (timeline, span);
 
+  timeline->has_real_pts |= has_pts;
   if (has_pts || restarts || (has_dts && in_order))
     timeline->anchored = FALSE;
 
-  const GstClockTimeDiff pts = time_by_number (timeline, sequence, span);
+  const GstClockTimeDiff pts =
+      time_by_number (timeline, sequence, span, max_fields_away);
   const int fields = sequence->field_coding ? span->n_pictures : 2;
   /* What is shown before an open GOP that starts the stream takes no time. */
   const gboolean leads = pts < (GstClockTimeDiff) timeline->origin;
@@ -180,6 +185,7 @@ gst_vc2_timeline_stamp (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
     /* qtmux ends its track with the last buffer, whatever is shown later. */
     times->duration = timeline->end - times->pts;
     start_counting (timeline, timeline->end);
+    timeline->start = timeline->end;
     timeline->continuity = GST_VC2_RESTARTS;
     timeline->reorders = FALSE;
   }
@@ -207,5 +213,12 @@ gst_vc2_timeline_jump (GstVc2Timeline *timeline, GstClockTime time)
 {
   start_counting (timeline, time);
   timeline->end = timeline->settled = time;
+  timeline->start = 0;
   timeline->continuity = GST_VC2_JUMPS;
+}
+
+void
+gst_vc2_timeline_new_stream (GstVc2Timeline *timeline)
+{
+  timeline->has_real_pts = timeline->anchored = timeline->reorders = FALSE;
 }

@@ -29,6 +29,7 @@ typedef struct
   Vc2Ratio rate;
 
   /* Reordered pictures are shown by number, from one whose time is known. */
+  gboolean has_real_pts; /* upstream has told a PTS from a DTS */
   gboolean anchored;
   guint32 anchor_number;
   GstClockTimeDiff anchor_time;
@@ -43,6 +44,7 @@ typedef struct
   guint32 next_number;
   gboolean reorders;
 
+  GstClockTime start;   /* of the sequence, or zero if unknown */
   GstClockTime end;     /* of the last frame shown so far */
   GstClockTime settled; /* no frame still to come is shown before this */
   GstClockTime lead;    /* no frame so far was coded further ahead */
@@ -58,5 +60,8 @@ GstVc2Interval gst_vc2_timeline_frame_at (
 
 /* Upstream goes on from @time. */
 void gst_vc2_timeline_jump (GstVc2Timeline *timeline, GstClockTime time);
+
+/* Another stream follows, with numbers and habits of its own. */
+void gst_vc2_timeline_new_stream (GstVc2Timeline *timeline);
 
 G_END_DECLS

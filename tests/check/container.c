@@ -1,6 +1,6 @@
 /* What the elements take from a demuxer's caps, durations and gaps. */
+#include "tests/check/dirac-streams.h"
 #include "tests/check/feed.h"
-#include "tests/check/player.h"
 #include "tests/check/suites.h"
 
 #define N_FRAMES 3
@@ -109,6 +109,31 @@ GST_START_TEST (test_header_may_change_where_the_container_agreed)
 }
 GST_END_TEST;
 
+/* As in FFmpeg's files of a custom size. */
+GST_START_TEST (test_container_puts_the_top_field_first)
+{
+  StreamFormat format = small_format ();
+
+  format.interlaced = format.field_coding = true;
+
+  g_autoptr (Stream) stream = random_stream (format, 1);
+  StreamFrame expected = *stream_frame (stream, 0);
+
+  expected.format.top_field_first = true;
+  for (int r = 1; r <= 2; r++) {
+    g_autoptr (GstHarness) harness =
+        demuxed_into (BACKEND, routes[r], TOP_FIRST);
+    g_autoptr (GstBuffer) output = gst_harness_push_and_pull (
+        harness, stamped_frame (stream, 0, 0, FRAME_DURATION));
+    g_autoptr (GstCaps) caps = gst_pad_get_current_caps (harness->sinkpad);
+    g_autoptr (GstSample) sample = gst_sample_new (output, caps, NULL, NULL);
+
+    assert_output_has (harness, TOP_FIRST);
+    assert_sample_decoded (sample, &expected);
+  }
+}
+GST_END_TEST;
+
 /* Takes the events up to the first gap, and returns the caps before it. */
 static GstCaps *
 caps_before_gap (GstHarness *harness)
@@ -173,6 +198,18 @@ GST_START_TEST (test_caps_for_a_gap_suit_players_and_muxers)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_long_gop_keeps_its_rate_after_a_gap)
+{
+  g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
+  g_autoptr (GstHarness) harness =
+      demuxed_into ("cpu", "vc2parse", "framerate=39/1");
+
+  gst_harness_push_event (harness, gst_event_new_gap (0, GST_SECOND));
+  push_pictures_and_eos (harness, dirac, 0);
+  assert_output_has (harness, "framerate=25/1");
+}
+GST_END_TEST;
+
 GST_START_TEST (test_gap_is_no_usable_picture)
 {
   g_autoptr (GstHarness) harness = demuxed_into ("cpu", "vc2entropydec",
@@ -197,6 +234,8 @@ container_suite (void)
       tcase, test_gap_before_the_first_frame_goes_through);
   tcase_add_test (tcase, test_caps_for_a_gap_suit_players_and_muxers);
   tcase_add_test (tcase, test_header_may_change_where_the_container_agreed);
+  tcase_add_test (tcase, test_long_gop_keeps_its_rate_after_a_gap);
+  add_test_on_each_backend (tcase, test_container_puts_the_top_field_first);
   tcase_add_test (tcase, test_gap_is_no_usable_picture);
   return suite;
 }

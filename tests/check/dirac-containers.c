@@ -57,13 +57,13 @@ static const struct
 };
 
 static Player *
-container_player_new (int c, const Dirac *dirac, const char *playbin)
+container_player_new (int c, const Dirac *dirac, const char *elements)
 {
   const char *name = containers[c].name;
 
   containers[c].write (dirac, containers[c].muxer, name);
 
-  Player *player = player_new ("cpu", playbin, temporary_path (name));
+  Player *player = player_new ("cpu", elements, temporary_path (name));
   g_autoptr (GstSample) first = player_shown (player);
   /* A transport stream starts with its clock, ahead of the first frame. */
   player->origin = g_str_has_suffix (name, ".ts") ? sample_time (first) : 0;
@@ -90,6 +90,54 @@ GST_START_TEST (test_plays_and_seeks)
       assert_plays_frames (player, dirac, 5, f - 1);
     }
   }
+}
+GST_END_TEST;
+
+/* The demuxer's segment is also that of the audio. */
+GST_START_TEST (test_seeks_keep_the_demuxers_running_time)
+{
+  g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
+  g_autofree char *route = g_strconcat (
+      containers[__i__].demuxer, " ! vc2parse name=parser ! vc2dec", NULL);
+  g_autoptr (Player) player = container_player_new (__i__, dirac, route);
+  g_autoptr (GstPad) demuxed = gst_element_get_static_pad (
+      child_named (player->pipeline, "parser"), "sink");
+
+  assert_plays_frames (player, dirac, 0, 19);
+  for (int n = 0; n < 2 + containers[__i__].reverses; n++) {
+    player_seek (player, n < 2 ? 1 : -1, n ? GST_SEEK_FLAG_ACCURATE : 0,
+        player->origin + 10 * FRAME_DURATION,
+        player->origin + 14 * FRAME_DURATION);
+
+    g_autoptr (GstSample) sample = player_shown (player);
+    g_autoptr (GstEvent) event =
+        gst_pad_get_sticky_event (demuxed, GST_EVENT_SEGMENT, 0);
+    const GstClockTime pts = GST_BUFFER_PTS (gst_sample_get_buffer (sample));
+    const GstSegment *segment;
+
+    gst_event_parse_segment (event, &segment);
+    assert_equals_uint64 (
+        gst_segment_to_running_time (
+            gst_sample_get_segment (sample), GST_FORMAT_TIME, pts),
+        gst_segment_to_running_time (segment, GST_FORMAT_TIME, pts));
+  }
+}
+GST_END_TEST;
+
+/* Both have the same picture numbers. */
+GST_START_TEST (test_seeks_between_joined_sequences)
+{
+  const StreamFormat format = long_gop_format (false);
+  g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
+
+  dirac->stream->picture_number = 0;
+  dirac_put_sequence (dirac, &format, OPEN_GOPS);
+
+  g_autoptr (Player) player = container_player_new (__i__, dirac, "playbin");
+  assert_plays_frames (player, dirac, 0, 39);
+  player_seek (player, 1, GST_SEEK_FLAG_ACCURATE,
+      player->origin + 2 * FRAME_DURATION, GST_CLOCK_TIME_NONE);
+  assert_plays_frames (player, dirac, 2, 39);
 }
 GST_END_TEST;
 
@@ -140,6 +188,10 @@ dirac_containers_suite (void)
     tcase_add_loop_test (tcase, test_plays_and_seeks, c, c + 1);
     tcase_add_loop_test (
         tcase, test_last_frame_is_not_the_last_coded, c, c + 1);
+    tcase_add_loop_test (
+        tcase, test_seeks_keep_the_demuxers_running_time, c, c + 1);
+
+    tcase_add_loop_test (tcase, test_seeks_between_joined_sequences, c, c + 1);
     if (containers[c].reverses)
       tcase_add_loop_test (tcase, test_plays_backwards, c, c + 1);
   }

@@ -73,6 +73,51 @@ GST_START_TEST (test_flags_and_times)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_dts_rises_across_sequences_of_fields)
+{
+  const StreamFormat format = long_gop_format (true);
+  g_autoptr (Dirac) dirac = long_gop_new (SCATTERED_FIELDS, true);
+  g_autoptr (GstHarness) harness = parsing_harness_new ("cpu", "identity", "");
+  GstClockTimeDiff last_dts = -1;
+
+  dirac_put_sequence (dirac, &format, SCATTERED_FIELDS);
+  push_pictures_and_eos (harness, dirac, 0);
+  fail_unless (
+      gst_harness_buffers_in_queue (harness) >= dirac->stream->frames->len);
+  while (gst_harness_buffers_in_queue (harness) > 0) {
+    g_autoptr (GstBuffer) buffer = gst_harness_pull (harness);
+
+    fail_unless ((GstClockTimeDiff) GST_BUFFER_DTS (buffer) > last_dts);
+    last_dts = (GstClockTimeDiff) GST_BUFFER_DTS (buffer);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_next_lap_starts_where_the_last_ended)
+{
+  g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
+
+  for (int rate = -1; rate <= 1; rate += 2) {
+    g_autoptr (Player) player =
+        player_new ("cpu", "vc2parse ! vc2dec", dirac_file (dirac));
+
+    player_seek (player, rate, GST_SEEK_FLAG_SEGMENT, AT (4), AT (13));
+    for (int n = 0; n < 2 * 9; n++) {
+      g_autoptr (GstSample) sample = player_next (player);
+
+      assert_equals_uint64 (
+          gst_sample_get_segment (sample)->base, AT (n / 9 * 9));
+      if (n != 0)
+        continue;
+      pipeline_await (player->pipeline, GST_MESSAGE_SEGMENT_DONE);
+      fail_unless (gst_element_seek (player->pipeline, rate, GST_FORMAT_TIME, 0,
+          GST_SEEK_TYPE_SET, AT (4), GST_SEEK_TYPE_SET, AT (13)));
+    }
+    assert_player_ends (player);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_seeks_to_every_frame)
 {
   /* A queue makes the parser work in push mode. */
@@ -168,6 +213,8 @@ dirac_timing_suite (void)
   Suite *suite = suite_with_case ("dirac-timing", &tcase);
 
   tcase_add_test (tcase, test_flags_and_times);
+  tcase_add_test (tcase, test_dts_rises_across_sequences_of_fields);
+  tcase_add_test (tcase, test_next_lap_starts_where_the_last_ended);
   tcase_add_loop_test (tcase, test_seeks_to_every_frame, 0, N_CLIPS);
   tcase_add_test (tcase, test_key_unit_seek_snaps_to_an_entry);
   tcase_add_test (tcase, test_trick_mode_shows_only_entries);
