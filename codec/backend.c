@@ -1,5 +1,17 @@
 #include "codec/backend.h"
 
+#include <math.h>
+
+Vc2Shrink
+vc2_shrink_after (Vc2Transform transform, int levels, int x, int y)
+{
+  const double gain =
+      vc2_transform_gain (transform, vc2_transform_levels (transform) - levels);
+
+  return (Vc2Shrink){ x, y,
+    (int32_t) lround (ldexp (1 / gain, VC2_SHRINK_BITS - x - y)) };
+}
+
 void *
 vc2_lane_reserve (Vc2Lane *lane, Vc2Scratch *scratch, size_t size)
 {
@@ -29,6 +41,19 @@ vc2_lane_image (Vc2Lane *lane, Vc2ScratchUse use, const Vc2Image *like)
   vc2_image_place (&image, like, vc2_lane_scratch (lane, use, size));
   image.on_device = lane->backend->on_device;
   return image;
+}
+
+Vc2Image
+vc2_lane_signed_image (Vc2Lane *lane, const Vc2Image *like)
+{
+  Vc2Image image = { .n_channels = VC2_COMPONENTS,
+    .sample_size = VC2_SIGNED_SAMPLES };
+
+  for (int c = 0; c < VC2_COMPONENTS; c++)
+    image.channels[c] = (Vc2Channel){ .step = VC2_SIGNED_SAMPLES,
+      .width = like->channels[c].width,
+      .height = like->channels[c].height };
+  return vc2_lane_image (lane, VC2_SCRATCH_SIGNED, &image);
 }
 
 Vc2Image

@@ -25,6 +25,9 @@ typedef struct
 
 #define VC2_SHRINK_BITS 30
 
+/* For the output of the first @levels of @transform. */
+Vc2Shrink vc2_shrink_after (Vc2Transform transform, int levels, int x, int y);
+
 VC2_INLINE int32_t
 vc2_shrink_scale (int32_t sum, int32_t multiplier)
 {
@@ -74,7 +77,8 @@ typedef struct
   void (*unpack) (Vc2Lane *lane, const Vc2Picture *picture, int levels,
       const Vc2Coefficients *to);
 
-  /* The inverse transform of the first @levels, cropped to @to. */
+  /* The inverse transform of the first @levels, cropped to @to. Unless that is
+   * signed, it is rid of the gain of the other levels. */
   void (*synthesise) (Vc2Lane *lane, const Vc2Coefficients *from, int levels,
       const Vc2Image *to);
 
@@ -163,6 +167,9 @@ void *vc2_lane_scratch (Vc2Lane *lane, Vc2ScratchUse use, size_t size);
 /* A scratch image with the planes of @like. */
 Vc2Image vc2_lane_image (
     Vc2Lane *lane, Vc2ScratchUse use, const Vc2Image *like);
+
+/* Upright, signed scratch planes of the sizes of @like's three components. */
+Vc2Image vc2_lane_signed_image (Vc2Lane *lane, const Vc2Image *like);
 
 /* The low band of @level, which lies between two levels of a transform. For
  * level 1 it is the DC band; the others are in scratch memory. */

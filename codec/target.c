@@ -1,7 +1,5 @@
 #include "codec/target.h"
 
-#include <math.h>
-
 #include "codec/remap.h"
 
 static Vc2Image
@@ -40,7 +38,7 @@ vc2_target_begin (Vc2Lane *lane, const Vc2Sequence *sequence,
       reduced_picture (sequence, output->sample_size, discard, discard);
   Vc2Target target = { .levels = vc2_transform_levels (transform) - skipped,
     .output = *output,
-    .shrinks = discard > 0,
+    .shrinks = discard > skipped_y,
     .remaps = !vc2_target_is_direct (sequence, discard, output) };
 
   target.planar = target.remaps
@@ -58,12 +56,9 @@ vc2_target_begin (Vc2Lane *lane, const Vc2Sequence *sequence,
     const Vc2Image low_band =
         reduced_picture (sequence, VC2_SIGNED_SAMPLES, skipped, skipped_y);
 
-    target.image = vc2_lane_image (lane, VC2_SCRATCH_SIGNED, &low_band);
-    target.shrink.x = discard - skipped;
-    target.shrink.y = discard - skipped_y;
-    target.shrink.multiplier =
-        (int32_t) lround (ldexp (1 / vc2_transform_gain (transform, skipped),
-            VC2_SHRINK_BITS - target.shrink.x - target.shrink.y));
+    target.image = vc2_lane_signed_image (lane, &low_band);
+    target.shrink = vc2_shrink_after (
+        transform, target.levels, discard - skipped, discard - skipped_y);
   }
   return target;
 }

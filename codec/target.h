@@ -14,7 +14,7 @@ typedef struct
   int levels;
   Vc2Image image;
 
-  Vc2Shrink shrink;
+  Vc2Shrink shrink; /* if the transform has too few levels to leave out */
   Vc2Image planar;
   Vc2Image output;
   bool shrinks, remaps;

@@ -29,12 +29,6 @@ shrink_strip (void *data, int index)
     Vc2Channel row = *to;
 
     row.data = vc2_channel_at (to, 0, y);
-    if (job->shrink.x == 0 && job->shrink.y == 0) {
-      vc2_cpu_kernels (job->lane)->store (&row, sample_size,
-          (const int32_t *) vc2_channel_at (from, 0, y), job->shrink.multiplier,
-          to->width);
-      continue;
-    }
     for (int x = 0; x < to->width; x++)
       vc2_sample_store (vc2_channel_at (&row, x, 0), sample_size,
           vc2_sample_from_signed (vc2_shrink_sample (from, job->shrink, x, y),

@@ -44,6 +44,19 @@ emit_row (Vc2SynthesisLevel *level, int x, int y, int count,
       lifter->horizontal_steps.shift, count);
 }
 
+/* The same as signed values. The output of level 0 is the DC band. */
+static void
+fetch_row (
+    Vc2Synthesiser *self, int level, int x, int y, int count, int32_t *to)
+{
+  const Vc2Channel row = { .data = (uint8_t *) to };
+
+  if (level == 0)
+    read_band (self, 0, 0, x, y, count, to);
+  else
+    emit_row (&self->levels[level], x, y, count, &row, VC2_SIGNED_SAMPLES);
+}
+
 static void
 supply_rows (void *data, int y)
 {
@@ -58,13 +71,7 @@ supply_rows (void *data, int y)
   int32_t *const high_bands[] = { even + lifter->half, odd,
     odd + lifter->half };
 
-  if (level->number == 1) {
-    read_band (self, 0, 0, window.x, y, window.width, even);
-  } else {
-    const Vc2Channel low_band = { .data = (uint8_t *) even };
-    emit_row (
-        level - 1, window.x, y, window.width, &low_band, VC2_SIGNED_SAMPLES);
-  }
+  fetch_row (self, level->number - 1, window.x, y, window.width, even);
   for (int b = first; b < vc2_transform_bands (transform, level->number); b++)
     read_band (self, level->number, b, window.x, y, window.width,
         high_bands[b - first]);
@@ -105,7 +112,9 @@ vc2_synthesiser_init (Vc2Synthesiser *self, Vc2Arena *arena,
     level->row = vc2_lifter_take_row (&level->lifter, arena);
   }
   windows[0] = needed;
-  self->levels[0].row = vc2_arena_take (arena, sizeof (int32_t) * needed.width);
+  self->row = vc2_arena_take (arena, sizeof (int32_t) * area.width);
+  self->multiplier =
+      vc2_shrink_after (transform, source->levels, 0, 0).multiplier;
 
   /* Each level runs its lag ahead of the next, in rows half the size. */
   const Vc2Wavelet wavelet = vc2_wavelets[transform.wavelet];
@@ -120,13 +129,16 @@ vc2_synthesiser_row (
     Vc2Synthesiser *self, int y, const Vc2Channel *to, int sample_size)
 {
   const Vc2Rectangle area = self->area;
-  Vc2SynthesisLevel *finest = &self->levels[self->source->levels];
+  const int levels = self->source->levels;
+  const int32_t multiplier = sample_size == VC2_SIGNED_SAMPLES
+      ? 1 << VC2_SHRINK_BITS
+      : self->multiplier;
 
-  if (self->source->levels > 0) {
-    emit_row (finest, area.x, y, area.width, to, sample_size);
+  if (levels > 0 && multiplier == 1 << VC2_SHRINK_BITS) {
+    emit_row (&self->levels[levels], area.x, y, area.width, to, sample_size);
     return;
   }
-  read_band (self, 0, 0, area.x, y, area.width, finest->row);
+  fetch_row (self, levels, area.x, y, area.width, self->row);
   self->source->kernels->store (
-      to, sample_size, finest->row, 1 << VC2_SHRINK_BITS, area.width);
+      to, sample_size, self->row, multiplier, area.width);
 }

@@ -35,6 +35,8 @@ struct Vc2Synthesiser
   const Vc2BandSource *source;
   int component;
   Vc2Rectangle area;
+  int32_t *row; /* of the output, before it is multiplied */
+  int32_t multiplier;
   Vc2SliceCache cache;
   Vc2SynthesisLevel levels[VC2_MAX_LEVELS + 1];
 };

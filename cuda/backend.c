@@ -156,6 +156,24 @@ unpack (Vc2Lane *lane, const Vc2Picture *picture, int levels,
 }
 
 static void
+synthesise (
+    Vc2Lane *lane, const Vc2Coefficients *from, int levels, const Vc2Image *to)
+{
+  const Vc2Transform transform = from->layout.transform;
+
+  if (levels == vc2_transform_levels (transform) ||
+      to->sample_size == VC2_SIGNED_SAMPLES) {
+    vc2_cuda_synthesise (lane, from, levels, to);
+    return;
+  }
+
+  const Vc2Image low_band = vc2_lane_signed_image (lane, to);
+  VC2_STAGE (lane, synthesise, from, levels, &low_band);
+  VC2_STAGE (
+      lane, shrink, &low_band, vc2_shrink_after (transform, levels, 0, 0), to);
+}
+
+static void
 decode (Vc2Lane *lane, const Vc2Picture *picture, const Vc2Layout *layout,
     int levels, const Vc2Image *to)
 {
@@ -181,7 +199,7 @@ const Vc2Backend vc2_cuda_backend = {
   .host_memory = vc2_cuda_lane_pinned,
   .copy = copy,
   .unpack = unpack,
-  .synthesise = vc2_cuda_synthesise,
+  .synthesise = synthesise,
   .decode = decode,
   .analyse = vc2_cuda_analyse,
   .measure = vc2_cuda_measure,

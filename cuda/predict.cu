@@ -106,12 +106,7 @@ vc2_cuda_predict (Vc2Lane *lane, const Vc2Prediction *prediction,
   Predicting job = { *prediction, {}, *to };
 
   if (residual) {
-    Vc2Image like = *to;
-
-    like.sample_size = VC2_SIGNED_SAMPLES;
-    for (Vc2Channel &channel : like.channels)
-      channel.step = VC2_SIGNED_SAMPLES;
-    job.residual = vc2_lane_image (lane, VC2_SCRATCH_SIGNED, &like);
+    job.residual = vc2_lane_signed_image (lane, to);
     VC2_STAGE (lane, synthesise, residual, residual->layout.transform.depth,
         &job.residual);
   }
