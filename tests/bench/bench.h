@@ -60,6 +60,9 @@ GPtrArray *copies_of (GstSample *sample);
 /* Frames a second through @n_streams such pipelines together. */
 double pipeline_fps (const char *description, GPtrArray *input, int n_streams);
 
+/* The same over whole plays of a stream whose frames differ in cost. */
+double clip_fps (const char *description, GstSample *clip);
+
 /* The median time for a frame from a live source, in milliseconds. */
 double pipeline_latency (const char *description, GPtrArray *input);
 

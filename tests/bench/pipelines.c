@@ -184,8 +184,10 @@ await_frames (int *count, int frames)
   return g_atomic_int_get (count);
 }
 
-double
-pipeline_fps (const char *description, GPtrArray *input, int n_streams)
+/* Over a multiple of @period frames. */
+static double
+time_streams (
+    const char *description, GPtrArray *input, int n_streams, int period)
 {
   Stream *streams = g_newa (Stream, n_streams);
   int count = 0;
@@ -205,12 +207,27 @@ pipeline_fps (const char *description, GPtrArray *input, int n_streams)
   const int first = await_frames (&count, 0);
   const double start = now ();
   g_usleep ((gulong) (options.seconds * G_USEC_PER_SEC));
-  const int last = await_frames (&count, 0);
+  const int periods = (g_atomic_int_get (&count) - first) / period + 1;
+  const int last = await_frames (&count, first + periods * period);
   const double fps = (last - first) / (now () - start);
 
   for (int s = 0; s < n_streams; s++)
     stream_stop (&streams[s]);
   return fps;
+}
+
+double
+pipeline_fps (const char *description, GPtrArray *input, int n_streams)
+{
+  return time_streams (description, input, n_streams, 1);
+}
+
+double
+clip_fps (const char *description, GstSample *clip)
+{
+  g_autoptr (GPtrArray) input = copies_of (clip);
+
+  return time_streams (description, input, 1, count_pictures (clip));
 }
 
 static int

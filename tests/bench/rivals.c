@@ -129,18 +129,21 @@ bench_dirac (void)
     return;
 
   g_autoptr (GstSample) stream = stream_from_file (options.dirac);
-  g_autoptr (GPtrArray) input = copies_of (stream);
   const int cores = (int) g_get_num_processors ();
+  const int counts[] = { 1, cores };
 
   table_begin ("Dirac, long GOP", RIVAL_COLUMNS);
-  rival_row ("CPU", 1, cpu_fps ("vc2parse ! vc2dec", 1, input),
-      ffmpeg_decode_fps (options.dirac, 1), NULL, 0, 2);
-  rival_row ("CPU", cores, cpu_fps ("vc2parse ! vc2dec", cores, input),
-      ffmpeg_decode_fps (options.dirac, cores), NULL, 0, 2);
+  for (size_t n = 0; n < G_N_ELEMENTS (counts); n++) {
+    g_autofree char *decoder = g_strdup_printf (
+        "vc2parse ! vc2dec backend=cpu n-threads=%d", counts[n]);
+
+    rival_row ("CPU", counts[n], clip_fps (decoder, stream),
+        ffmpeg_decode_fps (options.dirac, counts[n]), NULL, 0, 2);
+  }
   if (options.has_gpu)
     rival_row ("GPU", cores,
-        pipeline_fps ("vc2parse ! vc2dec ! " ON_DEVICE, input, 1), 0,
-        "Schroedinger", schroedinger_fps (options.dirac, cores), 2);
+        clip_fps ("vc2parse ! vc2dec ! " ON_DEVICE, stream), 0, "Schroedinger",
+        schroedinger_fps (options.dirac, cores), 2);
 }
 
 /* Takes @stream, which may be NULL. */
