@@ -77,8 +77,8 @@ typedef struct
   void (*unpack) (Vc2Lane *lane, const Vc2Picture *picture, int levels,
       const Vc2Coefficients *to);
 
-  /* The inverse transform of the first @levels, cropped to @to. Unless that is
-   * signed, it is rid of the gain of the other levels. */
+  /* The inverse transform of the first @levels, cropped to @to. The gain of
+   * the other levels is divided out, unless @to has signed samples. */
   void (*synthesise) (Vc2Lane *lane, const Vc2Coefficients *from, int levels,
       const Vc2Image *to);
 

@@ -37,6 +37,7 @@ libelements_la_SOURCES = \
 	gst/gstvc2memory.h \
 	gst/gstvc2overlap.c \
 	gst/gstvc2overlap.h \
+	gst/gstvc2parse-demuxer.c \
 	gst/gstvc2parse-output.c \
 	gst/gstvc2parse-seek.c \
 	gst/gstvc2parse.c \

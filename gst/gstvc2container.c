@@ -75,8 +75,8 @@ gst_vc2_container_counts_ticks (GstPad *sinkpad, Vc2Ratio rate)
       is_from_avi (sinkpad);
 }
 
-gboolean
-gst_vc2_upstream_says_top_first (GstPad *sinkpad)
+static gboolean
+says_top_field_first (GstPad *sinkpad)
 {
   g_autoptr (GstCaps) caps = gst_pad_get_current_caps (sinkpad);
 
@@ -103,7 +103,7 @@ gst_vc2_sequence_follow_container (
     sequence->pixel_aspect_ratio = aspect;
   /* FFmpeg codes the top lines first, under a header that may say otherwise. */
   if (sequence->profile == VC2_PROFILE_HIGH_QUALITY && !first->top_field_first)
-    sequence->top_field_first |= gst_vc2_upstream_says_top_first (sinkpad);
+    sequence->top_field_first |= says_top_field_first (sinkpad);
 }
 
 void

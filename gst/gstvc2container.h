@@ -12,12 +12,9 @@ G_BEGIN_DECLS
  * of a clock that is faster than the header's @rate. */
 gboolean gst_vc2_container_counts_ticks (GstPad *sinkpad, Vc2Ratio rate);
 
-gboolean gst_vc2_upstream_says_top_first (GstPad *sinkpad);
-
 /* Gives @sequence the frame rate, pixel aspect ratio and field order of the
- * demuxer at
- * @sinkpad, where those contradict the stream's @first header. If @first is all
- * zeros, any that the demuxer knows do. */
+ * demuxer at @sinkpad, where those contradict the stream's @first header. If
+ * @first is all zeros, any that the demuxer knows do. */
 void gst_vc2_sequence_follow_container (
     Vc2Sequence *sequence, const Vc2Sequence *first, GstPad *sinkpad);
 

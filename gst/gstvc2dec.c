@@ -283,7 +283,7 @@ handle_frame (GstVideoDecoder *decoder, GstVideoCodecFrame *frame)
   job->frame = frame;
 
   const gboolean ready = gst_vc2_coded_frame_open (&job->input, &self->decoding,
-                             decoder->sinkpad, frame->input_buffer, &flow) &&
+                             self, frame->input_buffer, &flow) &&
       (flow = set_output (self, &job->input.frame.sequence,
            (gint) g_atomic_int_get (&self->discard_levels))) == GST_FLOW_OK;
   if (!ready && flow == GST_FLOW_OK && job->input.bad_headers)

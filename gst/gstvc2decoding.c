@@ -1,12 +1,9 @@
 #include "gst/gstvc2decoding.h"
 
-#include "gst/gstvc2container.h"
-
 gboolean
 gst_vc2_coded_frame_open (GstVc2CodedFrame *coded, GstVc2Decoding *decoding,
-    GstPad *sinkpad, GstBuffer *buffer, GstFlowReturn *flow)
+    gpointer element, GstBuffer *buffer, GstFlowReturn *flow)
 {
-  GstElement *element = GST_PAD_PARENT (sinkpad);
   GError *error = NULL;
 
   *flow = GST_FLOW_OK;
@@ -33,9 +30,9 @@ gst_vc2_coded_frame_open (GstVc2CodedFrame *coded, GstVc2Decoding *decoding,
     return FALSE;
   }
   decoding->has_read_picture = TRUE;
-  /* The parser may have taken the order from a container. */
+  /* The parser may have taken the field order from a container. */
   coded->frame.sequence.top_field_first |=
-      gst_vc2_upstream_says_top_first (sinkpad);
+      GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_TFF);
   return TRUE;
 }
 

@@ -29,7 +29,7 @@ typedef struct
 /* Maps @buffer and reads its headers. If there is nothing in it to decode,
  * returns FALSE with @flow set, and has posted why. */
 gboolean gst_vc2_coded_frame_open (GstVc2CodedFrame *coded,
-    GstVc2Decoding *decoding, GstPad *sinkpad, GstBuffer *buffer,
+    GstVc2Decoding *decoding, gpointer element, GstBuffer *buffer,
     GstFlowReturn *flow);
 
 /* Takes note of how decoding went. Warns and returns TRUE if there was damage.

@@ -124,7 +124,7 @@ prepare (GstVc2Stage *stage, GstBuffer *buffer, gpointer *prepared)
   GstFlowReturn flow;
 
   if (gst_vc2_coded_frame_open (
-          &job->input, &self->decoding, stage->sinkpad, buffer, &flow) &&
+          &job->input, &self->decoding, self, buffer, &flow) &&
       (flow = negotiate (self, &job->input.frame.sequence)) == GST_FLOW_OK &&
       (flow = allocate (self, job)) == GST_FLOW_OK)
     *prepared = job;

@@ -40,6 +40,7 @@ announce (GstVc2Parse *self, const Vc2Sequence *sequence)
       GST_PAD_IS_FLUSHING (self->srcpad))
     return GST_FLOW_FLUSHING;
   self->announced = *sequence;
+  self->swaps_fields = shown.top_field_first != sequence->top_field_first;
   return GST_FLOW_OK;
 }
 
@@ -77,6 +78,8 @@ static void
 set_flags (const GstVc2Parse *self, GstBuffer *frame, const Vc2Span *span)
 {
   GST_BUFFER_FLAGS (frame) &= GST_BUFFER_FLAG_TAG_MEMORY;
+  if (self->swaps_fields)
+    GST_BUFFER_FLAG_SET (frame, GST_VIDEO_BUFFER_FLAG_TFF);
   if (self->discont)
     GST_BUFFER_FLAG_SET (frame, GST_BUFFER_FLAG_DISCONT);
   if (!is_shown (self, GST_BUFFER_PTS (frame)))

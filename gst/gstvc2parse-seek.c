@@ -124,45 +124,11 @@ snap_to_key (GstVc2Index *index, GstClockTime time, GstSeekFlags flags)
       : keys.end;
 }
 
-typedef struct
-{
-  gdouble rate;
-  GstFormat format;
-  GstSeekFlags flags;
-  GstSeekType start_type, stop_type;
-  gint64 start, stop;
-} Seek;
-
-static Seek
-parse_seek (GstEvent *event)
-{
-  Seek seek;
-
-  gst_event_parse_seek (event, &seek.rate, &seek.format, &seek.flags,
-      &seek.start_type, &seek.start, &seek.stop_type, &seek.stop);
-  return seek;
-}
-
-/* Takes @event, and returns @seek in its place. */
-static GstEvent *
-replace_seek (GstEvent *event, Seek seek)
-{
-  GstEvent *replacement = gst_event_new_seek (seek.rate, seek.format,
-      seek.flags, seek.start_type, seek.start, seek.stop_type, seek.stop);
-  GstClockTime interval;
-
-  gst_event_parse_seek_trickmode_interval (event, &interval);
-  gst_event_set_seek_trickmode_interval (replacement, interval);
-  gst_event_set_seqnum (replacement, gst_event_get_seqnum (event));
-  gst_event_unref (event);
-  return replacement;
-}
-
 static gboolean
 plan_seek (GstVc2Parse *self, GstEvent *event, GstVc2Destination *destination)
 {
   GstSegment *segment = &destination->segment;
-  const Seek seek = parse_seek (event);
+  const GstVc2Seek seek = gst_vc2_seek_read (event);
 
   if (seek.format != GST_FORMAT_TIME ||
       seek.flags & GST_SEEK_FLAG_INSTANT_RATE_CHANGE ||
@@ -270,105 +236,6 @@ gst_vc2_parse_hides_event (GstVc2Parse *self, GstEvent *event)
   }
 }
 
-/* FFmpeg marks no key frames in some containers, so their demuxers would go to
- * the start of the file, or skip every frame. */
-static GstEvent *
-avoid_key_units (GstVc2Parse *self, GstEvent *event)
-{
-  Seek seek = parse_seek (event);
-
-  GST_OBJECT_LOCK (self);
-  const gboolean unmarked = self->keys_unmarked;
-  GST_OBJECT_UNLOCK (self);
-  seek.flags &= ~(GST_SEEK_FLAG_KEY_UNIT | GST_SEEK_FLAG_SNAP_NEAREST |
-      GST_SEEK_FLAG_TRICKMODE_KEY_UNITS);
-  return unmarked ? replace_seek (event, seek) : event;
-}
-
-/* Demuxers start and stop at key frames in coded order, which would cut off the
- * frames of an open GOP that are shown before theirs. So they are asked for a
- * little more, unless that would upset their count of the running time. */
-static GstEvent *
-widen_seek (GstVc2Parse *self, GstEvent *event)
-{
-  Seek seek = parse_seek (event);
-  const guint32 seqnum = gst_event_get_seqnum (event);
-  const gboolean has_stop =
-      seek.stop_type == GST_SEEK_TYPE_SET && seek.stop >= 0;
-  const guint mode = seek.flags &
-      (GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_KEY_UNIT | GST_SEEK_FLAG_SEGMENT);
-
-  if (seek.format != GST_FORMAT_TIME || mode != GST_SEEK_FLAG_FLUSH ||
-      seek.start_type != GST_SEEK_TYPE_SET || seek.start < 0)
-    return event;
-
-  GST_OBJECT_LOCK (self);
-  const gint64 lead = (gint64) self->lead;
-  /* tsdemux shifts its times if it is sent to before its start. */
-  const gint64 earliest =
-      self->has_dts ? MIN ((gint64) self->first_time, seek.start) : seek.start;
-  self->widened.seqnum = lead ? seqnum : GST_SEQNUM_INVALID;
-  self->widened.wanted = (GstVc2Interval){ seek.start,
-    has_stop ? (GstClockTime) seek.stop : GST_CLOCK_TIME_NONE };
-  GST_OBJECT_UNLOCK (self);
-  if (lead == 0)
-    return event;
-
-  seek.start = MAX (seek.start - lead, earliest);
-  if (has_stop)
-    seek.stop = MIN (seek.stop, G_MAXINT64 - lead) + lead;
-  return replace_seek (event, seek);
-}
-
-/* The other streams keep the wide segment, so each frame keeps its running
- * time. */
-static GstSegment
-trim (const GstSegment *wide, GstVc2Interval wanted, GstClockTime lead)
-{
-  GstSegment segment = *wide;
-
-  if (GST_CLOCK_TIME_IS_VALID (wanted.end))
-    segment.stop = MIN (
-        wide->stop, wide->start + wanted.end - MIN (wanted.end, wide->time));
-  /* If it starts earlier still, the demuxer has chosen a key frame. */
-  if (wanted.start > wide->time && wanted.start - wide->time <= lead) {
-    segment.start = MIN (wide->start + wanted.start - wide->time, segment.stop);
-    segment.time = wanted.start;
-  }
-  segment.position = CLAMP (segment.position, segment.start, segment.stop);
-
-  const GstClockTime base = gst_segment_to_running_time (
-      wide, GST_FORMAT_TIME, wide->rate > 0 ? segment.start : segment.stop);
-  if (GST_CLOCK_TIME_IS_VALID (base)) {
-    segment.base = base;
-    segment.offset = 0;
-  }
-  return segment;
-}
-
-GstEvent *
-gst_vc2_parse_trim_segment (GstVc2Parse *self, GstEvent *event)
-{
-  const guint32 seqnum = gst_event_get_seqnum (event);
-  const GstSegment *wide;
-
-  GST_OBJECT_LOCK (self);
-  const gboolean widened = seqnum == self->widened.seqnum;
-  const GstVc2Interval wanted = self->widened.wanted;
-  const GstClockTime lead = self->lead;
-  GST_OBJECT_UNLOCK (self);
-  if (!widened)
-    return event;
-
-  gst_event_parse_segment (event, &wide);
-
-  const GstSegment segment = trim (wide, wanted, lead);
-  gst_event_unref (event);
-  event = gst_event_new_segment (&segment);
-  gst_event_set_seqnum (event, seqnum);
-  return event;
-}
-
 static gboolean
 is_raw (GstVc2Parse *self)
 {
@@ -387,8 +254,7 @@ gst_vc2_parse_src_event (GstPad *pad, GstObject *parent, GstEvent *event)
   if (GST_EVENT_TYPE (event) != GST_EVENT_SEEK)
     return gst_pad_event_default (pad, parent, event);
   if (!is_raw (self))
-    return gst_pad_push_event (
-        self->sinkpad, widen_seek (self, avoid_key_units (self, event)));
+    return gst_vc2_parse_seek_demuxer (self, event);
 
   const gboolean planned = plan_seek (self, event, &destination);
   gst_event_unref (event);

@@ -239,6 +239,7 @@ reset (GstVc2Parse *self, GstPadMode mode)
   self->raw = mode == GST_PAD_MODE_PULL;
   self->awaits_destination = FALSE;
   self->lead = 0;
+  self->widened.seqnum = GST_SEQNUM_INVALID;
   GST_OBJECT_UNLOCK (self);
   gst_vc2_byte_pool_clear (&self->input.pool);
   gst_vc2_overlap_clear (&self->overlap);

@@ -1,6 +1,7 @@
 /* The parser, shared between its files: gstvc2parse.c takes the input,
- * gstvc2parse-output.c stamps and sends frames, and gstvc2parse-seek.c drives
- * pull mode and seeks.
+ * gstvc2parse-output.c stamps and sends frames, gstvc2parse-seek.c drives
+ * pull mode and seeks in raw streams, and gstvc2parse-demuxer.c those in
+ * containers.
  *
  * GstBaseParse would copy each frame of a chunked stream many times over, and
  * cannot play backwards in pull mode. */
@@ -14,6 +15,25 @@ G_BEGIN_DECLS
 
 #define GST_TYPE_VC2_PARSE (gst_vc2_parse_get_type ())
 G_DECLARE_FINAL_TYPE (GstVc2Parse, gst_vc2_parse, GST, VC2_PARSE, GstElement)
+
+typedef struct
+{
+  gdouble rate;
+  GstFormat format;
+  GstSeekFlags flags;
+  GstSeekType start_type, stop_type;
+  gint64 start, stop;
+} GstVc2Seek;
+
+static inline GstVc2Seek
+gst_vc2_seek_read (GstEvent *event)
+{
+  GstVc2Seek seek;
+
+  gst_event_parse_seek (event, &seek.rate, &seek.format, &seek.flags,
+      &seek.start_type, &seek.start, &seek.stop_type, &seek.stop);
+  return seek;
+}
 
 /* Where a seek leads. */
 typedef struct
@@ -40,6 +60,7 @@ struct _GstVc2Parse
   Vc2Sequence announced;
   Vc2Sequence first; /* since upstream's caps */
   gboolean has_first;
+  gboolean swaps_fields; /* the container says top first, and the header not */
   guint32 seqnum;
   GstClockTime run_start, run_end; /* of the frames to show before a jump */
   gboolean discont, live, seekable, had_input, had_frame, input_is_delta;
@@ -57,7 +78,8 @@ struct _GstVc2Parse
   {
     guint32 seqnum;
     GstVc2Interval wanted;
-  } widened; /* a seek, as it was before that was added to each end */
+    gboolean shared; /* with other streams */
+  } widened;         /* the last seek, before the lead was added to its ends */
 
   /* From activation to deactivation. */
   GRWLock index_lock;
@@ -93,6 +115,9 @@ void gst_vc2_parse_end_stream (GstVc2Parse *self);
 /* In push mode, seeks are carried out by flushing upstream and letting it end.
  * Returns TRUE if @event is a part of that which downstream must not see. */
 gboolean gst_vc2_parse_hides_event (GstVc2Parse *self, GstEvent *event);
+
+/* Takes a seek @event, and sends it upstream. */
+gboolean gst_vc2_parse_seek_demuxer (GstVc2Parse *self, GstEvent *event);
 
 /* Takes a demuxer's segment, and returns the one that was sought. */
 GstEvent *gst_vc2_parse_trim_segment (GstVc2Parse *self, GstEvent *event);

@@ -4,8 +4,15 @@
  * reordered: the numbers have jumped. */
 #define MAX_REORDERING 128
 
+/* The same for the first picture after a jump, which may have led into another
+ * sequence. */
+#define MAX_REORDERING_AT_ENTRY 24
+
 /* A picture that is this many fields overdue has been lost. */
 #define MAX_WAIT 24
+
+/* This many buffers at the start of a stream hold its first inter picture. */
+#define OPENING_SPANS 3
 
 static GstClockTimeDiff
 time_of (const GstVc2Timeline *timeline, gint64 fields)
@@ -50,6 +57,26 @@ follow_rate (GstVc2Timeline *timeline, const Vc2Sequence *sequence)
   }
 }
 
+/* A number that is skipped may have been dropped, so it counts once it comes.
+ * Only the opening is taken on trust, since a seek may follow at once. */
+static void
+measure_lead (
+    GstVc2Timeline *timeline, const Vc2Sequence *sequence, const Vc2Span *span)
+{
+  const gint64 ahead =
+      (gint32) (span->picture_number - timeline->number_past_all);
+  const gboolean follows = timeline->continuity == GST_VC2_CONTINUES &&
+      !vc2_span_is_entry (span, sequence) && ABS (ahead) < MAX_REORDERING / 2;
+  const gboolean trusted = timeline->spans++ < OPENING_SPANS;
+  const gint64 overtaken = ahead < 0 ? -ahead - 1 : ahead * trusted;
+
+  if (follows && overtaken > 0)
+    timeline->lead = MAX (
+        timeline->lead, (GstClockTime) time_of (timeline, 2 * (overtaken + 1)));
+  if (!follows || ahead >= 0)
+    timeline->number_past_all = span->picture_number + span->n_pictures;
+}
+
 /* Returns whether the pictures so far have come in the order shown. */
 static gboolean
 follow_numbers (GstVc2Timeline *timeline, const Vc2Span *span)
@@ -57,9 +84,6 @@ follow_numbers (GstVc2Timeline *timeline, const Vc2Span *span)
   const gint32 step = (gint32) (span->picture_number - timeline->next_number);
   const gboolean continues = timeline->continuity == GST_VC2_CONTINUES;
 
-  if (continues && step > 0 && step < MAX_REORDERING / 2)
-    timeline->lead = MAX (timeline->lead,
-        (GstClockTime) time_of (timeline, 2 * ((gint64) step + 1)));
   timeline->reorders |= continues && step < 0;
   timeline->next_number = span->picture_number + span->n_pictures;
   timeline->continuity = GST_VC2_CONTINUES;
@@ -116,9 +140,12 @@ stamp_long_gop (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
   const gboolean has_pts = GST_CLOCK_TIME_IS_VALID (times->pts) &&
       (times->pts != times->dts || timeline->has_real_pts);
   const gboolean restarts = timeline->continuity == GST_VC2_RESTARTS;
-  /* A jump may well have led into another sequence. */
-  const int max_fields_away =
-      timeline->continuity == GST_VC2_JUMPS ? MAX_WAIT : MAX_REORDERING;
+
+  const int max_fields_away = timeline->continuity == GST_VC2_JUMPS
+      ? MAX_REORDERING_AT_ENTRY
+      : MAX_REORDERING;
+  measure_lead (timeline, sequence, span);
+
   const gboolean in_order = follow_numbers (timeline, span);
 
   timeline->has_real_pts |= has_pts;

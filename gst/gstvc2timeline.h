@@ -41,7 +41,8 @@ typedef struct
     GST_VC2_CONTINUES,
     GST_VC2_JUMPS, /* most likely within the same numbering */
   } continuity;
-  guint32 next_number;
+  guint32 next_number, number_past_all;
+  guint64 spans;
   gboolean reorders;
 
   GstClockTime start;   /* of the sequence, or zero if unknown */

@@ -50,7 +50,6 @@ typedef struct
 {
   Vc2Motion motion;
   Vc2Reference references[2];
-
 } Vc2Prediction;
 
 VC2_INLINE Vc2BlockAxis

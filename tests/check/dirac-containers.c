@@ -93,21 +93,28 @@ GST_START_TEST (test_plays_and_seeks)
 }
 GST_END_TEST;
 
-/* The demuxer's segment is also that of the audio. */
-GST_START_TEST (test_seeks_keep_the_demuxers_running_time)
+/* Makes a seek of @kind: plain, accurate or backwards. */
+static void
+seek_to_a_part (Player *player, int kind)
+{
+  player_seek (player, kind < 2 ? 1 : -1, kind ? GST_SEEK_FLAG_ACCURATE : 0,
+      player->origin + 10 * FRAME_DURATION,
+      player->origin + 14 * FRAME_DURATION);
+}
+
+/* The other branch stands for audio, which keeps the demuxer's segment. */
+GST_START_TEST (test_seeks_keep_sync_with_other_streams)
 {
   g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
-  g_autofree char *route = g_strconcat (
-      containers[__i__].demuxer, " ! vc2parse name=parser ! vc2dec", NULL);
+  g_autofree char *route = g_strconcat (containers[__i__].demuxer,
+      " ! tee name=t ! identity t. ! vc2parse name=parser ! vc2dec", NULL);
   g_autoptr (Player) player = container_player_new (__i__, dirac, route);
   g_autoptr (GstPad) demuxed = gst_element_get_static_pad (
       child_named (player->pipeline, "parser"), "sink");
 
   assert_plays_frames (player, dirac, 0, 19);
-  for (int n = 0; n < 2 + containers[__i__].reverses; n++) {
-    player_seek (player, n < 2 ? 1 : -1, n ? GST_SEEK_FLAG_ACCURATE : 0,
-        player->origin + 10 * FRAME_DURATION,
-        player->origin + 14 * FRAME_DURATION);
+  for (int kind = 0; kind < 2 + containers[__i__].reverses; kind++) {
+    seek_to_a_part (player, kind);
 
     g_autoptr (GstSample) sample = player_shown (player);
     g_autoptr (GstEvent) event =
@@ -121,6 +128,35 @@ GST_START_TEST (test_seeks_keep_the_demuxers_running_time)
             gst_sample_get_segment (sample), GST_FORMAT_TIME, pts),
         gst_segment_to_running_time (segment, GST_FORMAT_TIME, pts));
   }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_lone_video_starts_at_once_after_a_seek)
+{
+  g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
+  g_autoptr (Player) player = container_player_new (__i__, dirac, "playbin");
+
+  assert_plays_frames (player, dirac, 0, 19);
+  for (int kind = 0; kind < 2 + containers[__i__].reverses; kind++) {
+    seek_to_a_part (player, kind);
+
+    g_autoptr (GstSample) sample = player_shown (player);
+    assert_equals_uint64 (gst_sample_get_segment (sample)->base, 0);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_stop_outlasts_a_seek_that_names_none)
+{
+  g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
+  g_autoptr (Player) player = container_player_new (__i__, dirac, "playbin");
+
+  assert_plays_frames (player, dirac, 0, 19);
+  seek_to_a_part (player, 1);
+  fail_unless (gst_element_seek (player->pipeline, 1, GST_FORMAT_TIME,
+      GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_ACCURATE, GST_SEEK_TYPE_SET,
+      (gint64) (player->origin + 7 * FRAME_DURATION), GST_SEEK_TYPE_NONE, 0));
+  assert_plays_frames (player, dirac, 7, 13);
 }
 GST_END_TEST;
 
@@ -189,7 +225,11 @@ dirac_containers_suite (void)
     tcase_add_loop_test (
         tcase, test_last_frame_is_not_the_last_coded, c, c + 1);
     tcase_add_loop_test (
-        tcase, test_seeks_keep_the_demuxers_running_time, c, c + 1);
+        tcase, test_seeks_keep_sync_with_other_streams, c, c + 1);
+    tcase_add_loop_test (
+        tcase, test_lone_video_starts_at_once_after_a_seek, c, c + 1);
+    tcase_add_loop_test (
+        tcase, test_stop_outlasts_a_seek_that_names_none, c, c + 1);
 
     tcase_add_loop_test (tcase, test_seeks_between_joined_sequences, c, c + 1);
     if (containers[c].reverses)

@@ -93,6 +93,30 @@ GST_START_TEST (test_dts_rises_across_sequences_of_fields)
 }
 GST_END_TEST;
 
+/* As after trick mode, or when a queue has dropped buffers. */
+GST_START_TEST (test_missing_pictures_do_not_widen_seeks)
+{
+  g_autoptr (Dirac) dirac =
+      long_gop_new ("|0 1<0 2<1 3<2 |4 5<4 6<5 7<6 |8 9<8", false);
+  g_autoptr (GstHarness) harness = parsing_harness_new ("cpu", "identity", "");
+  gint64 stop = -1;
+
+  push_pictures (harness, dirac, 0, 2);
+  push_pictures (harness, dirac, 4, 5);
+  push_pictures (harness, dirac, 7, 10);
+  gst_harness_push_upstream_event (harness,
+      gst_event_new_seek (1, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH,
+          GST_SEEK_TYPE_SET, 0, GST_SEEK_TYPE_SET, AT (5)));
+  while (gst_harness_upstream_events_in_queue (harness) > 0) {
+    g_autoptr (GstEvent) event = gst_harness_pull_upstream_event (harness);
+
+    if (GST_EVENT_TYPE (event) == GST_EVENT_SEEK)
+      gst_event_parse_seek (event, NULL, NULL, NULL, NULL, NULL, NULL, &stop);
+  }
+  assert_equals_int64 (stop, AT (5));
+}
+GST_END_TEST;
+
 GST_START_TEST (test_next_lap_starts_where_the_last_ended)
 {
   g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
@@ -106,7 +130,7 @@ GST_START_TEST (test_next_lap_starts_where_the_last_ended)
       g_autoptr (GstSample) sample = player_next (player);
 
       assert_equals_uint64 (
-          gst_sample_get_segment (sample)->base, AT (n / 9 * 9));
+          gst_sample_get_segment (sample)->base, n < 9 ? 0 : AT (9));
       if (n != 0)
         continue;
       pipeline_await (player->pipeline, GST_MESSAGE_SEGMENT_DONE);
@@ -214,6 +238,7 @@ dirac_timing_suite (void)
 
   tcase_add_test (tcase, test_flags_and_times);
   tcase_add_test (tcase, test_dts_rises_across_sequences_of_fields);
+  tcase_add_test (tcase, test_missing_pictures_do_not_widen_seeks);
   tcase_add_test (tcase, test_next_lap_starts_where_the_last_ended);
   tcase_add_loop_test (tcase, test_seeks_to_every_frame, 0, N_CLIPS);
   tcase_add_test (tcase, test_key_unit_seek_snaps_to_an_entry);
