@@ -102,6 +102,14 @@ seek_to_a_part (Player *player, int kind)
       player->origin + 14 * FRAME_DURATION);
 }
 
+/* tsdemux can miss a seek that comes while it is still reading for the last. */
+static void
+play_to_the_end (Player *player)
+{
+  gst_element_set_state (player->pipeline, GST_STATE_PLAYING);
+  pipeline_await (player->pipeline, GST_MESSAGE_EOS);
+}
+
 /* The other branch stands for audio, which keeps the demuxer's segment. */
 GST_START_TEST (test_seeks_keep_sync_with_other_streams)
 {
@@ -127,6 +135,7 @@ GST_START_TEST (test_seeks_keep_sync_with_other_streams)
         gst_segment_to_running_time (
             gst_sample_get_segment (sample), GST_FORMAT_TIME, pts),
         gst_segment_to_running_time (segment, GST_FORMAT_TIME, pts));
+    play_to_the_end (player);
   }
 }
 GST_END_TEST;
@@ -142,6 +151,7 @@ GST_START_TEST (test_lone_video_starts_at_once_after_a_seek)
 
     g_autoptr (GstSample) sample = player_shown (player);
     assert_equals_uint64 (gst_sample_get_segment (sample)->base, 0);
+    play_to_the_end (player);
   }
 }
 GST_END_TEST;
@@ -153,6 +163,7 @@ GST_START_TEST (test_stop_outlasts_a_seek_that_names_none)
 
   assert_plays_frames (player, dirac, 0, 19);
   seek_to_a_part (player, 1);
+  assert_plays_frames (player, dirac, 10, 13);
   fail_unless (gst_element_seek (player->pipeline, 1, GST_FORMAT_TIME,
       GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_ACCURATE, GST_SEEK_TYPE_SET,
       (gint64) (player->origin + 7 * FRAME_DURATION), GST_SEEK_TYPE_NONE, 0));
