@@ -24,6 +24,7 @@ typedef struct
 } Vc2Shrink;
 
 #define VC2_SHRINK_BITS 30
+#define VC2_SHRINK_ONE (1 << VC2_SHRINK_BITS)
 
 /* For the output of the first @levels of @transform. */
 Vc2Shrink vc2_shrink_after (Vc2Transform transform, int levels, int x, int y);

@@ -56,7 +56,7 @@ vc2_target_begin (Vc2Lane *lane, const Vc2Sequence *sequence,
     const Vc2Image low_band =
         reduced_picture (sequence, VC2_SIGNED_SAMPLES, skipped, skipped_y);
 
-    target.image = vc2_lane_signed_image (lane, &low_band);
+    target.image = vc2_lane_image (lane, VC2_SCRATCH_SIGNED, &low_band);
     target.shrink = vc2_shrink_after (
         transform, target.levels, discard - skipped, discard - skipped_y);
   }

@@ -26,11 +26,8 @@ shrink_strip (void *data, int index)
   for (int y = vc2_part_start (to->height, strip, job->n_strips);
        to->data && y < vc2_part_start (to->height, strip + 1, job->n_strips);
        y++) {
-    Vc2Channel row = *to;
-
-    row.data = vc2_channel_at (to, 0, y);
     for (int x = 0; x < to->width; x++)
-      vc2_sample_store (vc2_channel_at (&row, x, 0), sample_size,
+      vc2_sample_store (vc2_channel_at (to, x, y), sample_size,
           vc2_sample_from_signed (vc2_shrink_sample (from, job->shrink, x, y),
               to->depth, to->shift));
   }

@@ -59,9 +59,15 @@ synthesise_tile (void *data, int index)
 static void
 run (Job *job)
 {
+  Vc2BandSource *source = &job->source;
   const Vc2Slicing *slicing =
-      job->source.slices ? &job->source.slices->picture->slicing : NULL;
+      source->slices ? &source->slices->picture->slicing : NULL;
   int columns = 0;
+
+  if (job->to->sample_size != VC2_SIGNED_SAMPLES)
+    source->multiplier =
+        vc2_shrink_after (source->layout->transform, source->levels, 0, 0)
+            .multiplier;
 
   for (int c = 0; c < VC2_COMPONENTS; c++) {
     job->columns[c] = vc2_divide_up (job->to->channels[c].width, TILE_WIDTH);
@@ -95,7 +101,8 @@ vc2_cpu_decode (Vc2Lane *lane, const Vc2Picture *picture,
 {
   Vc2SliceSource slices;
   Job job = { .lane = lane,
-    .source = { vc2_cpu_kernels (lane), layout, levels, .slices = &slices },
+    .source = { vc2_cpu_kernels (lane), layout, levels, VC2_SHRINK_ONE,
+        .slices = &slices },
     .to = to };
 
   if (!vc2_slice_source_init (&slices, lane, picture, layout))

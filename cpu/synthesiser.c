@@ -7,6 +7,7 @@ vc2_stored_bands (
   return (Vc2BandSource){ .kernels = vc2_cpu_kernels (lane),
     .layout = &coefficients->layout,
     .levels = levels,
+    .multiplier = VC2_SHRINK_ONE,
     .stored_bands = coefficients->layout.n_bands,
     .stored = coefficients->data };
 }
@@ -113,8 +114,6 @@ vc2_synthesiser_init (Vc2Synthesiser *self, Vc2Arena *arena,
   }
   windows[0] = needed;
   self->row = vc2_arena_take (arena, sizeof (int32_t) * area.width);
-  self->multiplier =
-      vc2_shrink_after (transform, source->levels, 0, 0).multiplier;
 
   /* Each level runs its lag ahead of the next, in rows half the size. */
   const Vc2Wavelet wavelet = vc2_wavelets[transform.wavelet];
@@ -130,11 +129,9 @@ vc2_synthesiser_row (
 {
   const Vc2Rectangle area = self->area;
   const int levels = self->source->levels;
-  const int32_t multiplier = sample_size == VC2_SIGNED_SAMPLES
-      ? 1 << VC2_SHRINK_BITS
-      : self->multiplier;
+  const int32_t multiplier = self->source->multiplier;
 
-  if (levels > 0 && multiplier == 1 << VC2_SHRINK_BITS) {
+  if (levels > 0 && multiplier == VC2_SHRINK_ONE) {
     emit_row (&self->levels[levels], area.x, y, area.width, to, sample_size);
     return;
   }

@@ -10,6 +10,7 @@ typedef struct
   const Vc2Kernels *kernels;
   const Vc2Layout *layout;
   int levels;
+  int32_t multiplier; /* of the output, as in a Vc2Shrink */
 
   /* The first @stored_bands are in memory, and the rest come from slices. */
   int stored_bands;
@@ -36,7 +37,6 @@ struct Vc2Synthesiser
   int component;
   Vc2Rectangle area;
   int32_t *row; /* of the output, before it is multiplied */
-  int32_t multiplier;
   Vc2SliceCache cache;
   Vc2SynthesisLevel levels[VC2_MAX_LEVELS + 1];
 };

@@ -237,7 +237,7 @@ vc2_cuda_synthesise (
   Vc2Image low_bands = vc2_lane_low_bands (lane, from, 1);
 
   if (levels == 0)
-    vc2_cuda_shrink (lane, &low_bands, { 0, 0, 1 << VC2_SHRINK_BITS }, to);
+    vc2_cuda_shrink (lane, &low_bands, { 0, 0, VC2_SHRINK_ONE }, to);
 
   for (int number = 1; number <= levels; number++) {
     const Vc2Image output =

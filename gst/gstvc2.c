@@ -133,3 +133,11 @@ gst_vc2_enum_type (gsize *type, const gchar *name, const GEnumValue *values)
     g_once_init_leave (type, g_enum_register_static (name, values));
   return *type;
 }
+
+void
+gst_vc2_push_events (GstPad *srcpad, GList **events)
+{
+  for (GList *link = *events; link; link = link->next)
+    gst_pad_push_event (srcpad, link->data);
+  g_clear_list (events, NULL);
+}

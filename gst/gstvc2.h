@@ -59,4 +59,7 @@ void gst_vc2_transform_get_property (
 GType gst_vc2_enum_type (
     gsize *type, const gchar *name, const GEnumValue *values);
 
+/* Pushes the events that have waited in *@events, and empties that. */
+void gst_vc2_push_events (GstPad *srcpad, GList **events);
+
 G_END_DECLS

@@ -3,14 +3,6 @@
 #include "gst/gstvc2formats.h"
 #include "gst/gstvc2parse.h"
 
-static void
-send_events (GstVc2Parse *self)
-{
-  for (GList *link = self->events; link; link = link->next)
-    gst_pad_push_event (self->srcpad, link->data);
-  g_clear_list (&self->events, NULL);
-}
-
 GstFlowReturn
 gst_vc2_parse_send_held (GstVc2Parse *self)
 {
@@ -97,7 +89,7 @@ hold_frame (GstVc2Parse *self, const Vc2Span *span, const GstVc2Times *times)
 
   if (changed && announce (self, &header->sequence) != GST_FLOW_OK)
     return GST_FLOW_FLUSHING;
-  send_events (self);
+  gst_vc2_push_events (self->srcpad, &self->events);
 
   GstBuffer *frame =
       gst_vc2_input_get (&self->input, span->start, span->end - span->start);
@@ -144,7 +136,6 @@ handle_frame (GstVc2Parse *self, const Vc2Span *span)
   const Vc2SequenceHeader *header = &self->framer.header;
   const GstClockTime settled = self->timeline.settled;
   GstVc2Times times = gst_vc2_stamps_take (&self->stamps, span->picture_offset);
-
   const gboolean has_dts = GST_CLOCK_TIME_IS_VALID (times.dts);
 
   if (self->framer.trouble)
@@ -201,7 +192,7 @@ gst_vc2_parse_defers_event (GstVc2Parse *self, GstEvent *event)
   if (GST_EVENT_TYPE (event) == GST_EVENT_GAP)
     announce_for_gap (self);
   if (gst_pad_has_current_caps (self->srcpad)) {
-    send_events (self);
+    gst_vc2_push_events (self->srcpad, &self->events);
     return FALSE;
   }
   self->events = g_list_append (self->events, event);
@@ -240,5 +231,5 @@ gst_vc2_parse_end_stream (GstVc2Parse *self)
   else if (self->had_frame && !gst_pad_has_current_caps (self->srcpad))
     announce (self, &self->framer.header.sequence);
   if (gst_pad_has_current_caps (self->srcpad))
-    send_events (self);
+    gst_vc2_push_events (self->srcpad, &self->events);
 }

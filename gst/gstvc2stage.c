@@ -46,9 +46,7 @@ announce (GstVc2Stage *self, GstCaps *caps)
 {
   if (!gst_pad_set_caps (self->srcpad, caps))
     return FALSE;
-  for (GList *link = self->early_events; link; link = link->next)
-    gst_pad_push_event (self->srcpad, link->data);
-  g_clear_list (&self->early_events, NULL);
+  gst_vc2_push_events (self->srcpad, &self->early_events);
   return TRUE;
 }
 

@@ -68,7 +68,7 @@ measure_lead (
   const gboolean follows = timeline->continuity == GST_VC2_CONTINUES &&
       !vc2_span_is_entry (span, sequence) && ABS (ahead) < MAX_REORDERING / 2;
   const gboolean trusted = timeline->spans++ < OPENING_SPANS;
-  const gint64 overtaken = ahead < 0 ? -ahead - 1 : ahead * trusted;
+  const gint64 overtaken = ahead < 0 ? -ahead - 1 : (trusted ? ahead : 0);
 
   if (follows && overtaken > 0)
     timeline->lead = MAX (
@@ -140,10 +140,10 @@ stamp_long_gop (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
   const gboolean has_pts = GST_CLOCK_TIME_IS_VALID (times->pts) &&
       (times->pts != times->dts || timeline->has_real_pts);
   const gboolean restarts = timeline->continuity == GST_VC2_RESTARTS;
-
   const int max_fields_away = timeline->continuity == GST_VC2_JUMPS
       ? MAX_REORDERING_AT_ENTRY
       : MAX_REORDERING;
+
   measure_lead (timeline, sequence, span);
 
   const gboolean in_order = follow_numbers (timeline, span);

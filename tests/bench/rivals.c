@@ -36,11 +36,16 @@ rival_row (const char *work, int threads, double ours, double ffmpeg,
     table_row ("%s | %d | %.1f | none ran | | | ", work, threads, ours);
 }
 
+static char *
+on_cpu (const char *elements, int threads)
+{
+  return g_strdup_printf ("%s backend=cpu n-threads=%d", elements, threads);
+}
+
 static double
 cpu_fps (const char *elements, int threads, GPtrArray *input)
 {
-  g_autofree char *description =
-      g_strdup_printf ("%s backend=cpu n-threads=%d", elements, threads);
+  g_autofree char *description = on_cpu (elements, threads);
 
   return pipeline_fps (description, input, 1);
 }
@@ -134,8 +139,7 @@ bench_dirac (void)
 
   table_begin ("Dirac, long GOP", RIVAL_COLUMNS);
   for (size_t n = 0; n < G_N_ELEMENTS (counts); n++) {
-    g_autofree char *decoder = g_strdup_printf (
-        "vc2parse ! vc2dec backend=cpu n-threads=%d", counts[n]);
+    g_autofree char *decoder = on_cpu ("vc2parse ! vc2dec", counts[n]);
 
     rival_row ("CPU", counts[n], clip_fps (decoder, stream),
         ffmpeg_decode_fps (options.dirac, counts[n]), NULL, 0, 2);

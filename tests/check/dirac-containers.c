@@ -241,7 +241,6 @@ dirac_containers_suite (void)
         tcase, test_lone_video_starts_at_once_after_a_seek, c, c + 1);
     tcase_add_loop_test (
         tcase, test_stop_outlasts_a_seek_that_names_none, c, c + 1);
-
     tcase_add_loop_test (tcase, test_seeks_between_joined_sequences, c, c + 1);
     if (containers[c].reverses)
       tcase_add_loop_test (tcase, test_plays_backwards, c, c + 1);
