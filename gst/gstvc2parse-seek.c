@@ -131,7 +131,6 @@ plan_seek (GstVc2Parse *self, GstEvent *event, GstVc2Destination *destination)
   const GstVc2Seek seek = gst_vc2_seek_read (event);
 
   if (seek.format != GST_FORMAT_TIME ||
-      seek.flags & GST_SEEK_FLAG_INSTANT_RATE_CHANGE ||
       (seek.rate < 0 && GST_PAD_MODE (self->sinkpad) != GST_PAD_MODE_PULL))
     return FALSE;
 
@@ -245,24 +244,51 @@ is_raw (GstVc2Parse *self)
   return raw;
 }
 
+/* The sinks do the work. They only need the ratio to the segment's rate. */
+static gboolean
+change_rate (GstVc2Parse *self, GstEvent *event)
+{
+  const GstVc2Seek seek = gst_vc2_seek_read (event);
+
+  GST_OBJECT_LOCK (self);
+  const gdouble multiplier = seek.rate / self->segment.rate;
+  GST_OBJECT_UNLOCK (self);
+  if (multiplier < 0)
+    return FALSE;
+
+  GstEvent *change = gst_event_new_instant_rate_change (
+      multiplier, seek.flags & GST_SEGMENT_INSTANT_FLAGS);
+  gst_event_set_seqnum (change, gst_event_get_seqnum (event));
+  return gst_pad_push_event (self->srcpad, change);
+}
+
+static gboolean
+seek_raw (GstVc2Parse *self, GstEvent *event)
+{
+  GstVc2Destination destination;
+
+  if (gst_vc2_seek_read (event).flags & GST_SEEK_FLAG_INSTANT_RATE_CHANGE)
+    return change_rate (self, event);
+  if (!plan_seek (self, event, &destination))
+    return FALSE;
+  return GST_PAD_MODE (self->sinkpad) == GST_PAD_MODE_PULL
+      ? seek_by_pulling (self, &destination)
+      : seek_upstream (self, &destination);
+}
+
 gboolean
 gst_vc2_parse_src_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
   GstVc2Parse *self = GST_VC2_PARSE (parent);
-  GstVc2Destination destination;
 
   if (GST_EVENT_TYPE (event) != GST_EVENT_SEEK)
     return gst_pad_event_default (pad, parent, event);
   if (!is_raw (self))
     return gst_vc2_parse_seek_demuxer (self, event);
 
-  const gboolean planned = plan_seek (self, event, &destination);
+  const gboolean sought = seek_raw (self, event);
   gst_event_unref (event);
-  if (!planned)
-    return FALSE;
-  return GST_PAD_MODE (self->sinkpad) == GST_PAD_MODE_PULL
-      ? seek_by_pulling (self, &destination)
-      : seek_upstream (self, &destination);
+  return sought;
 }
 
 gboolean

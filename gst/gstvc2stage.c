@@ -127,8 +127,9 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
     gst_event_unref (event);
     return TRUE;
   }
-  if (GST_EVENT_IS_STICKY (event) && type > GST_EVENT_CAPS &&
-      type != GST_EVENT_EOS && !gst_pad_has_current_caps (self->srcpad)) {
+  if (GST_EVENT_IS_STICKY (event) && GST_EVENT_IS_SERIALIZED (event) &&
+      type > GST_EVENT_CAPS && type != GST_EVENT_EOS &&
+      !gst_pad_has_current_caps (self->srcpad)) {
     self->early_events = g_list_append (self->early_events, event);
     return TRUE;
   }

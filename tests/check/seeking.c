@@ -263,6 +263,30 @@ GST_START_TEST (test_seek_past_4_gib)
 }
 GST_END_TEST;
 
+static gboolean
+change_rate (Player *player, double rate)
+{
+  return gst_element_seek (player->pipeline, rate, GST_FORMAT_TIME,
+      GST_SEEK_FLAG_INSTANT_RATE_CHANGE, GST_SEEK_TYPE_NONE, 0,
+      GST_SEEK_TYPE_NONE, 0);
+}
+
+/* The file outlasts a player's queues, since no event can follow its end. */
+GST_START_TEST (test_instant_rate_change)
+{
+  const int n_frames = 20 * N_FRAMES;
+  g_autoptr (Player) player =
+      player_new ("cpu", routes[__i__], write_sparse_file (n_frames, 1 << 16));
+
+  player_seek (player, 2, GST_SEEK_FLAG_ACCURATE, AT (5), NO_STOP);
+  fail_if (change_rate (player, -2));
+  fail_unless (change_rate (player, 0.5));
+  assert_plays (player, 5, n_frames - 1);
+  assert_player_ends (player);
+  assert_equals_float (GST_BASE_SINK (player->sink)->segment.rate, 0.5);
+}
+GST_END_TEST;
+
 Suite *
 seeking_suite (void)
 {
@@ -281,5 +305,10 @@ seeking_suite (void)
   tcase_add_loop_test (
       tcase, test_capture_is_recognised_and_seekable, 0, N_ROUTES);
   tcase_add_test (tcase, test_seek_past_4_gib);
+  /* In GStreamer 1.22, playbin3 itself refuses this, for any file. */
+  for (int r = 0; r < N_ROUTES; r++) {
+    if (GST_CHECK_VERSION (1, 28, 0) || !g_str_equal (routes[r], "playbin3"))
+      tcase_add_loop_test (tcase, test_instant_rate_change, r, r + 1);
+  }
   return suite;
 }
