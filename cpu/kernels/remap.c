@@ -3,12 +3,15 @@
 #include <tmmintrin.h>
 #endif
 
+#include "codec/uncached.h"
 #include "cpu/kernels/tier.h"
 
 #define VECTOR 16
 /* A source on its side is read in tiles that stay in the cache. */
 #define TILE 32
 #define TURN_BYTES 128
+/* A plane this large would leave the cache before it is read again. */
+#define UNCACHED_BYTES (6 << 20)
 
 #ifdef __SSSE3__
 /* Interleaves the elements, @size bytes each, of two halves of vectors. */
@@ -174,11 +177,23 @@ move_pixels_as (Vc2Plane to, Vc2Shuffle shuffle, Vc2Rectangle area,
 }
 
 static void
+copy_rows (const Vc2Plane *to, const Vc2Shuffle *shuffle, Vc2Rectangle area)
+{
+  const size_t bytes = shuffle->pixel_bytes;
+
+  for (int y = area.y; y < area.y + area.height; y++)
+    memcpy (to->data + y * to->stride + area.x * bytes,
+        vc2_channel_at (&shuffle->pixels, area.x, y), area.width * bytes);
+}
+
+static void
 move_pixels (const Vc2Plane *to, const Vc2Shuffle *shuffle, Vc2Rectangle area)
 {
   const int bytes = shuffle->in_order ? shuffle->pixel_bytes : 0;
 
-  if (bytes == 1)
+  if (bytes == shuffle->pixels.step)
+    copy_rows (to, shuffle, area);
+  else if (bytes == 1)
     move_pixels_as (*to, *shuffle, area, 1, true);
   else if (bytes == 2)
     move_pixels_as (*to, *shuffle, area, 2, true);
@@ -205,6 +220,9 @@ shuffle_vectors (
   const ptrdiff_t advance = pixels * shuffle->pixels.step;
   const ptrdiff_t from_stride = shuffle->pixels.stride;
   const ptrdiff_t to_stride = to->stride;
+  const bool uncached = ABS (to_stride) * to->height >= UNCACHED_BYTES &&
+      VECTOR % size == 0 && (uintptr_t) to->data % VECTOR == 0 &&
+      to_stride % VECTOR == 0;
   int8_t sources[VECTOR];
   uint8_t fill[VECTOR];
 
@@ -225,17 +243,23 @@ shuffle_vectors (
     uint8_t *row = to->data + y * to->stride;
 
     for (ptrdiff_t n = 0; n < done / pixels; n++) {
+      uint8_t *at = row + n * pixels * size;
+      const __m128i moved = _mm_or_si128 (
+          _mm_shuffle_epi8 (
+              _mm_loadu_si128 ((const __m128i *) (from + n * advance)), order),
+          constant);
+
       /* The next row, so that more is on its way from memory. */
       __builtin_prefetch (from + n * advance + from_stride, 0, 2);
-      __builtin_prefetch (row + n * pixels * size + to_stride, 1, 2);
-      _mm_storeu_si128 ((__m128i *) (row + n * pixels * size),
-          _mm_or_si128 (
-              _mm_shuffle_epi8 (
-                  _mm_loadu_si128 ((const __m128i *) (from + n * advance)),
-                  order),
-              constant));
+      if (uncached) {
+        _mm_stream_si128 ((__m128i *) at, moved);
+      } else {
+        __builtin_prefetch (at + to_stride, 1, 2);
+        _mm_storeu_si128 ((__m128i *) at, moved);
+      }
     }
   }
+  vc2_uncached_finish ();
   return done;
 #else
   return 0;
@@ -245,11 +269,7 @@ shuffle_vectors (
 static void
 shuffle (const Vc2Plane *to, const Vc2Shuffle *from, int top, int bottom)
 {
-  if (from->in_order && from->pixels.step == from->pixel_bytes) {
-    for (int y = top; y < bottom; y++)
-      memcpy (to->data + y * to->stride, vc2_channel_at (&from->pixels, 0, y),
-          (size_t) to->width * from->pixel_bytes);
-  } else if (ABS (from->pixels.step) == from->pixel_bytes) {
+  if (ABS (from->pixels.step) == from->pixel_bytes) {
     const int done = shuffle_vectors (to, from, top, bottom);
 
     move_pixels (
