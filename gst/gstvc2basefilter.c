@@ -189,6 +189,18 @@ decide_allocation (GstBaseTransform *transform, GstQuery *query)
   return TRUE;
 }
 
+/* A helper may be set at any frame. It would then miss a crop or an overlay
+ * that upstream had left for the sink to apply. */
+static void
+keep_only_video_meta (GstQuery *query)
+{
+  for (guint n = gst_query_get_n_allocation_metas (query); n-- > 0;) {
+    if (gst_query_parse_nth_allocation_meta (query, n, NULL) !=
+        GST_VIDEO_META_API_TYPE)
+      gst_query_remove_nth_allocation_meta (query, n);
+  }
+}
+
 static gboolean
 propose_allocation (
     GstBaseTransform *transform, GstQuery *decided, GstQuery *query)
@@ -196,8 +208,13 @@ propose_allocation (
   GstVc2BaseFilter *self = GST_VC2_BASE_FILTER (transform);
   guint held = 0;
 
-  if (!decided)
-    return PARENT->propose_allocation (transform, decided, query);
+  if (!decided) {
+    const gboolean answered =
+        PARENT->propose_allocation (transform, decided, query);
+
+    keep_only_video_meta (query);
+    return answered;
+  }
 
   /* The input may go on as it is, so it must suit downstream too. */
   if (self->same_caps && gst_query_get_n_allocation_pools (decided) > 0)
@@ -326,6 +343,32 @@ sink_event (GstBaseTransform *transform, GstEvent *event)
 }
 
 static gboolean
+pad_info (GstPad *pad, GstVideoInfo *info)
+{
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
+
+  return caps && gst_vc2_info_from_caps (info, caps);
+}
+
+static gboolean
+src_event (GstBaseTransform *transform, GstEvent *event)
+{
+  GstVideoInfo in;
+  GstVideoInfo out;
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION &&
+      pad_info (transform->sinkpad, &in) &&
+      pad_info (transform->srcpad, &out)) {
+    GST_OBJECT_LOCK (transform);
+    const Vc2Helpers helpers =
+        gst_vc2_helpers_for_codec (&GST_VC2_BASE_FILTER (transform)->active);
+    GST_OBJECT_UNLOCK (transform);
+    event = gst_vc2_helpers_trace_pointer (&helpers, event, &in, &out);
+  }
+  return PARENT->src_event (transform, event);
+}
+
+static gboolean
 query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
 {
   return gst_vc2_device_query (
@@ -426,6 +469,7 @@ gst_vc2_base_filter_class_init (GstVc2BaseFilterClass *klass)
   transform_class->stop = stop;
   transform_class->query = query;
   transform_class->sink_event = sink_event;
+  transform_class->src_event = src_event;
   transform_class->transform_caps = transform_caps;
   transform_class->fixate_caps = fixate_caps;
   transform_class->set_caps = set_caps;

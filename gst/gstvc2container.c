@@ -4,6 +4,8 @@
 
 #define RATE "framerate"
 #define ASPECT "pixel-aspect-ratio"
+#define VIEW_MODE "multiview-mode"
+#define VIEW_FLAGS "multiview-flags"
 
 static gboolean
 exceeds (Vc2Ratio a, Vc2Ratio b, double factor)
@@ -106,6 +108,25 @@ gst_vc2_sequence_follow_container (
     sequence->top_field_first |= says_top_field_first (sinkpad);
 }
 
+/* Mono is left unsaid, since a muxer would refuse it if it came and went. */
+static gboolean
+read_stereo_layout (GstVideoInfo *info, GstPad *sinkpad)
+{
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (sinkpad);
+  const GstStructure *given = caps ? gst_caps_get_structure (caps, 0) : NULL;
+  const gchar *mode =
+      given ? gst_structure_get_string (given, VIEW_MODE) : NULL;
+  guint flags = 0;
+
+  if (!mode || g_str_equal (mode, "mono"))
+    return FALSE;
+  gst_structure_get_flagset (given, VIEW_FLAGS, &flags, NULL);
+  GST_VIDEO_INFO_MULTIVIEW_MODE (info) =
+      gst_video_multiview_mode_from_caps_string (mode);
+  GST_VIDEO_INFO_MULTIVIEW_FLAGS (info) = flags;
+  return TRUE;
+}
+
 void
 gst_vc2_info_follow_upstream (GstVideoInfo *info, GstPad *sinkpad)
 {
@@ -120,20 +141,28 @@ gst_vc2_info_follow_upstream (GstVideoInfo *info, GstPad *sinkpad)
     info->par_n = aspect.numerator;
     info->par_d = aspect.denominator;
   }
+  read_stereo_layout (info, sinkpad);
 }
 
 GstCaps *
-gst_vc2_caps_add_hdr_metadata (GstCaps *caps, GstPad *sinkpad)
+gst_vc2_caps_add_metadata (GstCaps *caps, GstPad *sinkpad)
 {
   g_autoptr (GstCaps) input = gst_pad_get_current_caps (sinkpad);
   GstVideoMasteringDisplayInfo display;
   GstVideoContentLightLevel light;
+  GstVideoInfo views;
 
   caps = gst_caps_make_writable (caps);
   if (input && gst_video_mastering_display_info_from_caps (&display, input))
     gst_video_mastering_display_info_add_to_caps (&display, caps);
   if (input && gst_video_content_light_level_from_caps (&light, input))
     gst_video_content_light_level_add_to_caps (&light, caps);
+  if (read_stereo_layout (&views, sinkpad))
+    gst_caps_set_simple (caps, VIEW_MODE, G_TYPE_STRING,
+        gst_video_multiview_mode_to_caps_string (
+            GST_VIDEO_INFO_MULTIVIEW_MODE (&views)),
+        VIEW_FLAGS, GST_TYPE_VIDEO_MULTIVIEW_FLAGSET,
+        GST_VIDEO_INFO_MULTIVIEW_FLAGS (&views), GST_FLAG_SET_MASK_EXACT, NULL);
   return caps;
 }
 

@@ -18,13 +18,13 @@ gboolean gst_vc2_container_counts_ticks (GstPad *sinkpad, Vc2Ratio rate);
 void gst_vc2_sequence_follow_container (
     Vc2Sequence *sequence, const Vc2Sequence *first, GstPad *sinkpad);
 
-/* Gives @info the frame rate and the pixel aspect ratio that the parser or the
- * encoder at @sinkpad has settled on. */
+/* Gives @info the frame rate, pixel aspect ratio and stereo layout that the
+ * parser or the encoder at @sinkpad has settled on. */
 void gst_vc2_info_follow_upstream (GstVideoInfo *info, GstPad *sinkpad);
 
 /* Takes @caps, and adds what the caps of @sinkpad have. A sequence header has
- * no room for HDR metadata, but a container has. */
-GstCaps *gst_vc2_caps_add_hdr_metadata (GstCaps *caps, GstPad *sinkpad);
+ * no room for HDR metadata or a stereo layout, but a container has. */
+GstCaps *gst_vc2_caps_add_metadata (GstCaps *caps, GstPad *sinkpad);
 
 /* Caps for @srcpad while a stream has only gaps. They guess no more than a pad
  * demands, since muxers let later caps add fields but not change them. They are

@@ -272,3 +272,23 @@ gst_vc2_helpers_orient_buffer (
   if (helpers->upside_down)
     crop->y = info->height - MIN (crop->y + crop->height, (guint) info->height);
 }
+
+GstEvent *
+gst_vc2_helpers_trace_pointer (const Vc2Helpers *helpers, GstEvent *event,
+    const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  gdouble x;
+  gdouble y;
+
+  if (!gst_navigation_event_get_coordinates (event, &x, &y))
+    return event;
+
+  const gdouble across = (helpers->mirrored ? out->width - x : x) / out->width;
+  const gdouble down =
+      (helpers->upside_down ? out->height - y : y) / out->height;
+  event = gst_event_make_writable (event);
+  gst_navigation_event_set_coordinates (event,
+      (helpers->transposed ? down : across) * in->width,
+      (helpers->transposed ? across : down) * in->height);
+  return event;
+}

@@ -81,4 +81,8 @@ void gst_vc2_totals_publish (const Vc2Reduction *reduction,
 
 void gst_vc2_totals_register_meta (void);
 
+/* Takes a navigation @event on the picture @out, and returns it on @in. */
+GstEvent *gst_vc2_helpers_trace_pointer (const Vc2Helpers *helpers,
+    GstEvent *event, const GstVideoInfo *in, const GstVideoInfo *out);
+
 G_END_DECLS

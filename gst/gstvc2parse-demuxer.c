@@ -108,8 +108,18 @@ widen_seek (GstVc2Parse *self, GstEvent *event)
 gboolean
 gst_vc2_parse_seek_demuxer (GstVc2Parse *self, GstEvent *event)
 {
-  return gst_pad_push_event (
-      self->sinkpad, widen_seek (self, avoid_key_units (self, event)));
+  GST_OBJECT_LOCK (self);
+  const GstVc2Widened before = self->widened;
+  GST_OBJECT_UNLOCK (self);
+
+  if (gst_pad_push_event (
+          self->sinkpad, widen_seek (self, avoid_key_units (self, event))))
+    return TRUE;
+
+  GST_OBJECT_LOCK (self);
+  self->widened = before;
+  GST_OBJECT_UNLOCK (self);
+  return FALSE;
 }
 
 static GstSegment
@@ -149,18 +159,19 @@ gst_vc2_parse_trim_segment (GstVc2Parse *self, GstEvent *event)
   const GstSegment *wide;
 
   GST_OBJECT_LOCK (self);
-  const gboolean widened = seqnum == self->widened.seqnum;
-  const GstVc2Interval wanted = self->widened.wanted;
-  const gboolean shared = self->widened.shared;
+  const GstVc2Widened widened = self->widened;
   const GstClockTime lead = self->lead;
+  /* A later seek has reached the demuxer through another stream. */
+  if (gst_util_seqnum_compare (seqnum, widened.seqnum) > 0)
+    self->widened.seqnum = GST_SEQNUM_INVALID;
   GST_OBJECT_UNLOCK (self);
-  if (!widened)
+  if (seqnum != widened.seqnum)
     return event;
 
   gst_event_parse_segment (event, &wide);
 
-  GstSegment segment = trim (wide, wanted, lead);
-  if (shared)
+  GstSegment segment = trim (wide, widened.wanted, lead);
+  if (widened.shared)
     keep_running_times (&segment, wide);
   gst_event_unref (event);
   event = gst_event_new_segment (&segment);

@@ -15,8 +15,8 @@ gst_vc2_parse_send_held (GstVc2Parse *self)
       : gst_pad_push (self->srcpad, frame);
 }
 
-static GstFlowReturn
-announce (GstVc2Parse *self, const Vc2Sequence *sequence)
+static Vc2Sequence
+as_shown (GstVc2Parse *self, const Vc2Sequence *sequence)
 {
   Vc2Sequence shown = *sequence;
 
@@ -24,8 +24,14 @@ announce (GstVc2Parse *self, const Vc2Sequence *sequence)
     self->first = *sequence;
   self->has_first = TRUE;
   gst_vc2_sequence_follow_container (&shown, &self->first, self->sinkpad);
+  return shown;
+}
 
-  g_autoptr (GstCaps) caps = gst_vc2_caps_add_hdr_metadata (
+static GstFlowReturn
+announce (GstVc2Parse *self, const Vc2Sequence *sequence)
+{
+  const Vc2Sequence shown = as_shown (self, sequence);
+  g_autoptr (GstCaps) caps = gst_vc2_caps_add_metadata (
       gst_vc2_sequence_to_caps (&shown), self->sinkpad);
 
   if (!gst_pad_set_caps (self->srcpad, caps) &&
@@ -133,19 +139,21 @@ advance (GstSegment *segment, const GstVc2Times *times)
 static GstFlowReturn
 handle_frame (GstVc2Parse *self, const Vc2Span *span)
 {
-  const Vc2SequenceHeader *header = &self->framer.header;
+  Vc2SequenceHeader header = self->framer.header;
   const GstClockTime settled = self->timeline.settled;
   GstVc2Times times = gst_vc2_stamps_take (&self->stamps, span->picture_offset);
   const gboolean has_dts = GST_CLOCK_TIME_IS_VALID (times.dts);
 
   if (self->framer.trouble)
     gst_vc2_post_warning (self, g_steal_pointer (&self->framer.trouble));
-  if (self->raw && !self->input.pull_pad && self->seekable)
-    gst_vc2_index_add (self->index, header, span, &self->timeline);
   if (gst_vc2_container_counts_ticks (
-          self->sinkpad, header->sequence.frame_rate))
+          self->sinkpad, header.sequence.frame_rate))
     times.duration = GST_CLOCK_TIME_NONE;
-  gst_vc2_timeline_stamp (&self->timeline, &header->sequence, span, &times);
+  else
+    header.sequence.frame_rate = as_shown (self, &header.sequence).frame_rate;
+  if (self->raw && !self->input.pull_pad && self->seekable)
+    gst_vc2_index_add (self->index, &header, span, &self->timeline);
+  gst_vc2_timeline_stamp (&self->timeline, &header.sequence, span, &times);
   self->had_frame = TRUE;
 
   if (self->raw && settled >= self->run_end)
@@ -159,7 +167,7 @@ handle_frame (GstVc2Parse *self, const Vc2Span *span)
   self->lead = self->timeline.lead;
   self->has_dts = has_dts;
   self->keys_unmarked |=
-      self->input_is_delta && header->sequence.profile != VC2_PROFILE_LONG_GOP;
+      self->input_is_delta && header.sequence.profile != VC2_PROFILE_LONG_GOP;
   advance (&self->segment, &times);
   GST_OBJECT_UNLOCK (self);
   return hold_frame (self, span, &times);

@@ -44,6 +44,14 @@ typedef struct
   gboolean flushes;
 } GstVc2Destination;
 
+/* The last seek in a container, before the lead was added to its ends. */
+typedef struct
+{
+  guint32 seqnum;
+  GstVc2Interval wanted;
+  gboolean shared; /* with other streams */
+} GstVc2Widened;
+
 struct _GstVc2Parse
 {
   GstElement parent;
@@ -74,12 +82,7 @@ struct _GstVc2Parse
   GstClockTime lead;       /* the timeline's */
   gboolean has_dts;        /* so the demuxer may look for key frames by it */
   gboolean keys_unmarked;  /* by a demuxer, though every frame is one */
-  struct
-  {
-    guint32 seqnum;
-    GstVc2Interval wanted;
-    gboolean shared; /* with other streams */
-  } widened;         /* the last seek, before the lead was added to its ends */
+  GstVc2Widened widened;
 
   /* From activation to deactivation. */
   GRWLock index_lock;

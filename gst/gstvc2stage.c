@@ -63,8 +63,7 @@ GstFlowReturn
 gst_vc2_stage_set_output (
     GstVc2Stage *stage, GstCaps *caps, const GstVideoInfo *info)
 {
-  g_autoptr (GstCaps) output =
-      gst_vc2_caps_add_hdr_metadata (caps, stage->sinkpad);
+  g_autoptr (GstCaps) output = gst_vc2_caps_add_metadata (caps, stage->sinkpad);
   const GstFlowReturn flow = collect (stage, 0, GST_FLOW_OK);
 
   if (flow != GST_FLOW_OK || !announce (stage, output)) {

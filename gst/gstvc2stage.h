@@ -47,7 +47,7 @@ typedef struct
 GType gst_vc2_stage_get_type (void);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstVc2Stage, gst_object_unref)
 
-/* Sends the frames in flight, then @caps, which it takes, with the input's HDR
+/* Sends the frames in flight, then @caps, which it takes, with the input's
  * metadata. @info describes the video that they stand for. */
 GstFlowReturn gst_vc2_stage_set_output (
     GstVc2Stage *stage, GstCaps *caps, const GstVideoInfo *info);

@@ -89,6 +89,36 @@ GST_START_TEST (test_rate_aspect_and_durations)
 }
 GST_END_TEST;
 
+/* As from multifilesrc. */
+GST_START_TEST (test_frames_without_times_follow_the_given_rate)
+{
+  g_autoptr (Stream) stream = anamorphic_stream ();
+  g_autoptr (GstHarness) harness =
+      demuxed_into ("cpu", routes[__i__], "framerate=50/1");
+
+  for (int f = 0; f < N_FRAMES; f++) {
+    g_autoptr (GstBuffer) output = gst_harness_push_and_pull (harness,
+        stamped_frame (stream, f, GST_CLOCK_TIME_NONE, GST_CLOCK_TIME_NONE));
+
+    assert_equals_uint64 (GST_BUFFER_PTS (output), f * GST_SECOND / 50);
+    assert_equals_uint64 (GST_BUFFER_DURATION (output), GST_SECOND / 50);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_stereo_layout_is_kept)
+{
+  static const char layout[] = "multiview-mode=side-by-side, multiview-flags="
+                               "(GstVideoMultiviewFlagsSet)1:ffffffff";
+  g_autoptr (Stream) stream = anamorphic_stream ();
+  g_autoptr (GstHarness) harness = demuxed_into ("cpu", routes[__i__], layout);
+
+  gst_buffer_unref (gst_harness_push_and_pull (
+      harness, stamped_frame (stream, 0, 0, FRAME_DURATION)));
+  assert_output_has (harness, layout);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_header_may_change_where_the_container_agreed)
 {
   g_autoptr (Stream) stream = anamorphic_stream ();
@@ -232,6 +262,10 @@ container_suite (void)
       tcase, test_rate_aspect_and_durations, 0, G_N_ELEMENTS (demuxers));
   add_test_on_each_backend (
       tcase, test_gap_before_the_first_frame_goes_through);
+  tcase_add_loop_test (tcase, test_frames_without_times_follow_the_given_rate,
+      0, G_N_ELEMENTS (routes));
+  tcase_add_loop_test (
+      tcase, test_stereo_layout_is_kept, 0, G_N_ELEMENTS (routes));
   tcase_add_test (tcase, test_caps_for_a_gap_suit_players_and_muxers);
   tcase_add_test (tcase, test_header_may_change_where_the_container_agreed);
   tcase_add_test (tcase, test_long_gop_keeps_its_rate_after_a_gap);

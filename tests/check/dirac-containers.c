@@ -110,6 +110,13 @@ play_to_the_end (Player *player)
   pipeline_await (player->pipeline, GST_MESSAGE_EOS);
 }
 
+static GstPad *
+parser_input (Player *player)
+{
+  return gst_element_get_static_pad (
+      child_named (player->pipeline, "parser"), "sink");
+}
+
 /* The other branch stands for audio, which keeps the demuxer's segment. */
 GST_START_TEST (test_seeks_keep_sync_with_other_streams)
 {
@@ -117,8 +124,7 @@ GST_START_TEST (test_seeks_keep_sync_with_other_streams)
   g_autofree char *route = g_strconcat (containers[__i__].demuxer,
       " ! tee name=t ! identity t. ! vc2parse name=parser ! vc2dec", NULL);
   g_autoptr (Player) player = container_player_new (__i__, dirac, route);
-  g_autoptr (GstPad) demuxed = gst_element_get_static_pad (
-      child_named (player->pipeline, "parser"), "sink");
+  g_autoptr (GstPad) demuxed = parser_input (player);
 
   assert_plays_frames (player, dirac, 0, 19);
   for (int kind = 0; kind < 2 + containers[__i__].reverses; kind++) {
@@ -156,6 +162,15 @@ GST_START_TEST (test_lone_video_starts_at_once_after_a_seek)
 }
 GST_END_TEST;
 
+static void
+seek_with_no_stop (Player *player, int frame)
+{
+  fail_unless (gst_element_seek (player->pipeline, 1, GST_FORMAT_TIME,
+      GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_ACCURATE, GST_SEEK_TYPE_SET,
+      (gint64) (player->origin + frame * FRAME_DURATION), GST_SEEK_TYPE_NONE,
+      0));
+}
+
 GST_START_TEST (test_stop_outlasts_a_seek_that_names_none)
 {
   g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
@@ -164,10 +179,55 @@ GST_START_TEST (test_stop_outlasts_a_seek_that_names_none)
   assert_plays_frames (player, dirac, 0, 19);
   seek_to_a_part (player, 1);
   assert_plays_frames (player, dirac, 10, 13);
-  fail_unless (gst_element_seek (player->pipeline, 1, GST_FORMAT_TIME,
-      GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_ACCURATE, GST_SEEK_TYPE_SET,
-      (gint64) (player->origin + 7 * FRAME_DURATION), GST_SEEK_TYPE_NONE, 0));
+  seek_with_no_stop (player, 7);
   assert_plays_frames (player, dirac, 7, 13);
+}
+GST_END_TEST;
+
+static gboolean
+refuse (GstPad *pad, GstObject *parent, GstEvent *event)
+{
+  gst_event_unref (event);
+  return FALSE;
+}
+
+static void
+make_a_refused_seek (Player *player, GstPad *input)
+{
+  g_autoptr (GstPad) demuxer = gst_pad_get_peer (input);
+  const GstPadEventFunction handler = GST_PAD_EVENTFUNC (demuxer);
+
+  gst_pad_set_event_function (demuxer, refuse);
+  fail_if (gst_element_seek (player->pipeline, 1, GST_FORMAT_TIME,
+      GST_SEEK_FLAG_FLUSH, GST_SEEK_TYPE_SET, 0, GST_SEEK_TYPE_SET,
+      (gint64) (player->origin + 14 * FRAME_DURATION)));
+  gst_pad_set_event_function (demuxer, handler);
+}
+
+GST_START_TEST (test_only_a_stop_in_force_is_inherited)
+{
+  g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
+  g_autofree char *route = g_strconcat (
+      containers[__i__].demuxer, " ! vc2parse name=parser ! vc2dec", NULL);
+  g_autoptr (Player) player = container_player_new (__i__, dirac, route);
+  g_autoptr (GstPad) input = parser_input (player);
+
+  assert_plays_frames (player, dirac, 0, 19);
+  make_a_refused_seek (player, input);
+  seek_with_no_stop (player, 7);
+  assert_plays_frames (player, dirac, 7, 19);
+
+  /* This one passes the parser by, as if through the audio. */
+  seek_to_a_part (player, 1);
+  assert_plays_frames (player, dirac, 10, 13);
+  fail_unless (gst_pad_push_event (input,
+      gst_event_new_seek (1, GST_FORMAT_TIME,
+          GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_ACCURATE, GST_SEEK_TYPE_SET,
+          (gint64) (player->origin + 7 * FRAME_DURATION), GST_SEEK_TYPE_SET,
+          100 * GST_SECOND)));
+  assert_plays_frames (player, dirac, 7, 19);
+  seek_with_no_stop (player, 7);
+  assert_plays_frames (player, dirac, 7, 19);
 }
 GST_END_TEST;
 
@@ -241,6 +301,8 @@ dirac_containers_suite (void)
         tcase, test_lone_video_starts_at_once_after_a_seek, c, c + 1);
     tcase_add_loop_test (
         tcase, test_stop_outlasts_a_seek_that_names_none, c, c + 1);
+    tcase_add_loop_test (
+        tcase, test_only_a_stop_in_force_is_inherited, c, c + 1);
     tcase_add_loop_test (tcase, test_seeks_between_joined_sequences, c, c + 1);
     if (containers[c].reverses)
       tcase_add_loop_test (tcase, test_plays_backwards, c, c + 1);

@@ -418,6 +418,72 @@ GST_START_TEST (test_idle_filter_does_not_upload)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_idle_filter_offers_no_meta_that_a_helper_would_miss)
+{
+  g_auto (Bench) bench =
+      bench_new ("cpu", "vc2filter", video_of ("NV12", 8, 8, PROGRESSIVE));
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (&bench.info);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+  const GType of_the_sink[] = { GST_VIDEO_CROP_META_API_TYPE,
+    GST_VIDEO_META_API_TYPE, GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE };
+
+  for (size_t m = 0; m < G_N_ELEMENTS (of_the_sink); m++)
+    gst_harness_add_propose_allocation_meta (
+        bench.harness, of_the_sink[m], NULL);
+  run_frame (&bench);
+  fail_unless (gst_pad_peer_query (bench.harness->srcpad, query));
+  assert_equals_int (gst_query_get_n_allocation_metas (query), 1);
+  fail_unless (
+      gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL));
+}
+GST_END_TEST;
+
+/* Points at (@x, @y) of the output, and expects it at (@from_x, @from_y). */
+static void
+assert_pointer_traced (Bench *bench, int x, int y, int from_x, int from_y)
+{
+  gdouble traced[2];
+
+  run_frame (bench);
+  gst_harness_push_upstream_event (
+      bench->harness, gst_navigation_event_new_mouse_move (x, y, 0));
+  for (;;) {
+    g_autoptr (GstEvent) event =
+        gst_harness_try_pull_upstream_event (bench->harness);
+
+    fail_unless (event, "the pointer did not arrive");
+    if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION &&
+        gst_navigation_event_get_coordinates (event, &traced[0], &traced[1]))
+      break;
+  }
+  assert_equals_float (traced[0], from_x);
+  assert_equals_float (traced[1], from_y);
+}
+
+static void
+check_pointer (Bench *bench)
+{
+  /* For each direction, where (3, 5) comes from in a 40x24 picture. */
+  static const int sources[][2] = { { 3, 5 }, { 5, 21 }, { 37, 19 }, { 35, 3 },
+    { 37, 5 }, { 3, 19 }, { 5, 3 }, { 35, 21 } };
+
+  for (int d = 0; d < (int) G_N_ELEMENTS (sources); d++) {
+    configure (bench->harness, "video-direction=%d", d);
+    assert_pointer_traced (bench, 3, 5, sources[d][0], sources[d][1]);
+  }
+}
+
+GST_START_TEST (test_pointer_is_traced_to_the_input)
+{
+  g_auto (Bench) halved = bench_new ("cpu",
+      "vc2wavelet ! vc2wavelet discard-levels=1 video-direction=90r",
+      video_of ("Y444", 40, 24, PROGRESSIVE));
+
+  on_each_place ("cpu", PROGRESSIVE, check_pointer);
+  assert_pointer_traced (&halved, 3, 5, 10, 18);
+}
+GST_END_TEST;
+
 /* The fewest buffers that a pool ahead of @line must have. */
 static guint
 pool_minimum (const char *backend, const char *line)
@@ -462,6 +528,9 @@ helpers_element_suite (void)
   add_test_on_each_backend (tcase, test_bad_map_says_why);
   add_test_on_each_backend (tcase, test_idle_filter_passes_the_buffer_on);
   add_test_on_each_backend (tcase, test_idle_filter_does_not_upload);
+  tcase_add_test (
+      tcase, test_idle_filter_offers_no_meta_that_a_helper_would_miss);
+  tcase_add_test (tcase, test_pointer_is_traced_to_the_input);
   add_test_on_each_backend (tcase, test_reduction_passes_the_pool_minimum_on);
   return suite;
 }
