@@ -157,7 +157,9 @@ gst_vc2_caps_add_metadata (GstCaps *caps, GstPad *sinkpad)
     gst_video_mastering_display_info_add_to_caps (&display, caps);
   if (input && gst_video_content_light_level_from_caps (&light, input))
     gst_video_content_light_level_add_to_caps (&light, caps);
-  if (read_stereo_layout (&views, sinkpad))
+  /* Caps made from a video info have it, with a half aspect worked in. */
+  if (!gst_structure_has_field (gst_caps_get_structure (caps, 0), VIEW_MODE) &&
+      read_stereo_layout (&views, sinkpad))
     gst_caps_set_simple (caps, VIEW_MODE, G_TYPE_STRING,
         gst_video_multiview_mode_to_caps_string (
             GST_VIDEO_INFO_MULTIVIEW_MODE (&views)),

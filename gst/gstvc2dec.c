@@ -99,7 +99,7 @@ finish_job (GstElement *element, gpointer data, GstFlowReturn flow)
   GstBuffer *buffer = job->frame->output_buffer;
   if (buffer && flow == GST_FLOW_OK) {
     gst_vc2_buffer_describe (buffer, &job->input.frame.sequence);
-    gst_vc2_buffer_shrink_crop (buffer, job->discard);
+    gst_vc2_buffer_shrink_metas (buffer, job->discard);
     if (gst_vc2_coded_frame_report (&job->input, &self->decoding, self))
       GST_VIDEO_CODEC_FRAME_FLAG_SET (
           job->frame, GST_VIDEO_CODEC_FRAME_FLAG_CORRUPTED);
@@ -112,6 +112,16 @@ static GstFlowReturn
 collect (GstVc2Dec *self, gint keep, GstFlowReturn flow)
 {
   return gst_vc2_device_collect (&self->device, finish_job, keep, flow);
+}
+
+static GstFlowReturn
+deliver (GstElement *element)
+{
+  GST_VIDEO_DECODER_STREAM_LOCK (element);
+  const GstFlowReturn flow =
+      collect (GST_VC2_DEC (element), G_MAXINT, GST_FLOW_OK);
+  GST_VIDEO_DECODER_STREAM_UNLOCK (element);
+  return flow;
 }
 
 static GstFlowReturn
@@ -347,6 +357,16 @@ src_query (GstVideoDecoder *decoder, GstQuery *query)
       PARENT->src_query (decoder, query);
 }
 
+/* The crop comes from the sequence header. */
+static gboolean
+transform_meta (
+    GstVideoDecoder *decoder, GstVideoCodecFrame *frame, GstMeta *meta)
+{
+  return meta->info->api != GST_VIDEO_CROP_META_API_TYPE &&
+      !(GST_VC2_DEC (decoder)->discard > 0 && gst_vc2_meta_is_placed (meta)) &&
+      PARENT->transform_meta (decoder, frame, meta);
+}
+
 /* Downstream's size does not bind the stream's, since levels can be left out.
  */
 static GstCaps *
@@ -451,6 +471,7 @@ gst_vc2_dec_class_init (GstVc2DecClass *klass)
   decoder_class->negotiate = negotiate;
   decoder_class->decide_allocation = decide_allocation;
   decoder_class->handle_frame = handle_frame;
+  decoder_class->transform_meta = transform_meta;
   decoder_class->drain = drain;
   decoder_class->finish = drain;
   decoder_class->flush = flush;
@@ -465,6 +486,8 @@ gst_vc2_dec_init (GstVc2Dec *self)
   GstVideoDecoder *decoder = GST_VIDEO_DECODER (self);
 
   gst_vc2_device_init (&self->device, self);
+  self->device.courier =
+      (GstVc2Courier){ .sinkpad = decoder->sinkpad, .deliver = deliver };
   self->reorder = (GstVc2Reorder){ .decoder = decoder,
     .device = &self->device,
     .sequence = &self->sequence,

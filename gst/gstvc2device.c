@@ -134,6 +134,7 @@ gst_vc2_device_start (GstVc2Device *device)
 void
 gst_vc2_device_stop (GstVc2Device *device)
 {
+  g_clear_pointer (&device->courier.thread, g_thread_join);
   g_clear_pointer (&device->engine, vc2_engine_free);
 
   GST_OBJECT_LOCK (device->element);
@@ -180,41 +181,4 @@ gst_vc2_device_may_use_gpu (GstVc2Device *device)
       device->started && device->active ? device->active : device->wanted;
   GST_OBJECT_UNLOCK (device->element);
   return backend != GST_VC2_BACKEND_CPU;
-}
-
-void
-gst_vc2_device_choose_delay (
-    GstVc2Device *device, GstPad *sinkpad, gsize frame_bytes)
-{
-  const gint capacity = vc2_engine_capacity (device->engine, frame_bytes);
-
-  device->delay =
-      capacity > 1 && !gst_vc2_upstream_is_live (sinkpad) ? capacity : 0;
-}
-
-gint
-gst_vc2_device_submit (GstVc2Device *device, Vc2JobFunc run, gpointer job)
-{
-  /* The delay builds up, so that the first frame is not kept waiting. */
-  const gint keep = MIN (device->held, device->delay);
-
-  device->held = keep + 1;
-  vc2_engine_submit (device->engine, run, job, keep == 0);
-  return keep;
-}
-
-GstFlowReturn
-gst_vc2_device_collect (GstVc2Device *device, GstVc2FinishFunc finish,
-    gint keep, GstFlowReturn flow)
-{
-  GError *error = NULL;
-
-  for (gpointer job;
-       (job = vc2_engine_collect (device->engine, keep, &error));) {
-    if (error && gst_vc2_stream_goes_on (flow))
-      flow = gst_vc2_post_error (device->element, g_steal_pointer (&error));
-    g_clear_error (&error);
-    flow = finish (device->element, job, flow);
-  }
-  return flow;
 }

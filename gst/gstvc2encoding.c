@@ -172,9 +172,31 @@ keep_field_order (GstVc2Encoding *encoding, Vc2Sequence *sequence)
   sequence->top_field_first = encoding->top_field_first;
 }
 
+/* Unless the clean area is needed for an odd size, or would be taken for one.
+ */
+static void
+keep_crop (Vc2Sequence *sequence, GstBuffer *input)
+{
+  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (input);
+  const Vc2Rectangle size = vc2_sequence_video_size (sequence);
+  Vc2Sequence cropped = *sequence;
+
+  if (!crop || crop->width == 0 || crop->height == 0 ||
+      (guint64) crop->x + crop->width > (guint64) size.width ||
+      (guint64) crop->y + crop->height > (guint64) size.height)
+    return;
+  cropped.clean_area = (Vc2Rectangle){ (gint) crop->x, (gint) crop->y,
+    (gint) crop->width, (gint) crop->height };
+
+  const Vc2Rectangle shown = vc2_sequence_video_size (&cropped);
+  if (shown.width == size.width && shown.height == size.height)
+    *sequence = cropped;
+}
+
 gboolean
 gst_vc2_encoded_frame_plan (GstVc2EncodedFrame *frame, GstVc2Encoding *encoding,
-    const Vc2Sequence *sequence, const Vc2Transform *transforms, GError **error)
+    GstBuffer *input, const Vc2Sequence *sequence,
+    const Vc2Transform *transforms, GError **error)
 {
   GST_OBJECT_LOCK (encoding->device->element);
   const Vc2EncodeSettings settings = encoding->settings;
@@ -183,6 +205,7 @@ gst_vc2_encoded_frame_plan (GstVc2EncodedFrame *frame, GstVc2Encoding *encoding,
   Vc2Sequence coded = *sequence;
   if (encoding->mixed)
     keep_field_order (encoding, &coded);
+  keep_crop (&coded, input);
   frame->encoding = encoding;
   return vc2_encode_plan (
       &frame->plan, &encoding->encoder, &settings, &coded, transforms, error);

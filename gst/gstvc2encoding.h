@@ -65,7 +65,7 @@ typedef struct
 } GstVc2EncodedFrame;
 
 gboolean gst_vc2_encoded_frame_plan (GstVc2EncodedFrame *frame,
-    GstVc2Encoding *encoding, const Vc2Sequence *sequence,
+    GstVc2Encoding *encoding, GstBuffer *input, const Vc2Sequence *sequence,
     const Vc2Transform *transforms, GError **error);
 
 /* A Vc2ReserveFunc. */

@@ -109,7 +109,7 @@ prepare (GstVc2Stage *stage, GstBuffer *buffer, gpointer *prepared)
   if (gst_pad_has_current_caps (stage->sinkpad) &&
       gst_vc2_coefficients_map (
           &job->coefficients, &stage->device, &self->info, buffer, &error) &&
-      gst_vc2_encoded_frame_plan (&job->output, &self->encoding,
+      gst_vc2_encoded_frame_plan (&job->output, &self->encoding, buffer,
           &job->coefficients.sequence,
           (Vc2Transform[]){
               pictures[0].layout.transform, pictures[1].layout.transform },

@@ -263,15 +263,61 @@ gst_vc2_buffer_describe (GstBuffer *buffer, const Vc2Sequence *sequence)
   }
 }
 
+gboolean
+gst_vc2_meta_is_placed (const GstMeta *meta)
+{
+  const GType api = meta->info->api;
+
+  return gst_meta_api_type_has_tag (
+             api, g_quark_from_static_string (GST_META_TAG_VIDEO_SIZE_STR)) ||
+      gst_meta_api_type_has_tag (
+          api, g_quark_from_static_string (GST_META_TAG_VIDEO_ORIENTATION_STR));
+}
+
+static gboolean
+drop_if_placed (GstBuffer *buffer, GstMeta **meta, gpointer unused)
+{
+  const GType api = (*meta)->info->api;
+
+  if (gst_vc2_meta_is_placed (*meta) && api != GST_VIDEO_META_API_TYPE &&
+      api != GST_VIDEO_CROP_META_API_TYPE)
+    *meta = NULL;
+  return TRUE;
+}
+
 void
-gst_vc2_buffer_shrink_crop (GstBuffer *buffer, gint discard)
+gst_vc2_buffer_drop_places (GstBuffer *buffer)
+{
+  gst_buffer_foreach_meta (buffer, drop_if_placed, NULL);
+}
+
+void
+gst_vc2_buffer_shrink_metas (GstBuffer *buffer, gint discard)
 {
   GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (buffer);
+
+  if (discard > 0)
+    gst_vc2_buffer_drop_places (buffer);
 
   if (crop)
     *crop = (GstVideoCropMeta){ crop->meta, crop->x >> discard,
       crop->y >> discard, vc2_divide_up ((gint) crop->width, 1 << discard),
       vc2_divide_up ((gint) crop->height, 1 << discard) };
+}
+
+/* Those of the memory or of the colour space do not. */
+static gboolean
+outlives_the_samples (const GstMeta *meta)
+{
+  static const gchar *const lasting[] = { GST_META_TAG_VIDEO_STR,
+    GST_META_TAG_VIDEO_SIZE_STR, GST_META_TAG_VIDEO_ORIENTATION_STR, NULL };
+
+  for (const gchar *const *tag = gst_meta_api_type_get_tags (meta->info->api);
+       tag && *tag; tag++) {
+    if (!g_strv_contains (lasting, *tag))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 void
@@ -283,12 +329,8 @@ gst_vc2_buffer_copy_metadata (GstBuffer *to, GstBuffer *from, gboolean crop)
   gst_buffer_copy_into (
       to, from, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
   for (GstMeta *meta; (meta = gst_buffer_iterate_meta (from, &state));) {
-    const gchar *const *tags = gst_meta_api_type_get_tags (meta->info->api);
-    const gboolean general = !tags || !tags[0] ||
-        (!tags[1] && g_str_equal (tags[0], GST_META_TAG_VIDEO_STR));
-
-    if (meta->info->transform_func &&
-        (general || (crop && meta->info->api == GST_VIDEO_CROP_META_API_TYPE)))
+    if (meta->info->transform_func && outlives_the_samples (meta) &&
+        (crop || meta->info->api != GST_VIDEO_CROP_META_API_TYPE))
       meta->info->transform_func (
           to, meta, from, _gst_meta_transform_copy, &whole);
   }

@@ -61,10 +61,16 @@ GstCaps *gst_vc2_video_for_stream (
 
 /* Gives a decoded frame its field flags, and its clean area as a crop. */
 void gst_vc2_buffer_describe (GstBuffer *buffer, const Vc2Sequence *sequence);
-void gst_vc2_buffer_shrink_crop (GstBuffer *buffer, gint discard);
 
-/* Gives @to the times and flags of @from, the metas that hold for any picture
- * and perhaps its crop. */
+/* Whether @meta names places in the picture, as a region of interest does. */
+gboolean gst_vc2_meta_is_placed (const GstMeta *meta);
+
+/* Removes such metas but the crop, once the picture is turned or scaled. */
+void gst_vc2_buffer_drop_places (GstBuffer *buffer);
+void gst_vc2_buffer_shrink_metas (GstBuffer *buffer, gint discard);
+
+/* Gives @to the times and flags of @from, the metas that hold for the same
+ * picture in another form, and perhaps its crop. */
 void gst_vc2_buffer_copy_metadata (
     GstBuffer *to, GstBuffer *from, gboolean crop);
 

@@ -262,6 +262,8 @@ gst_vc2_helpers_orient_buffer (
     GST_BUFFER_FLAG_SET (buffer, top_first ? GST_VIDEO_BUFFER_FLAG_TFF : 0);
   }
 
+  if (helpers->transposed || helpers->mirrored || helpers->upside_down)
+    gst_vc2_buffer_drop_places (buffer);
   if (!crop)
     return;
   if (helpers->transposed)

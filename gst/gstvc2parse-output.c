@@ -27,6 +27,14 @@ as_shown (GstVc2Parse *self, const Vc2Sequence *sequence)
   return shown;
 }
 
+/* A demuxer would have sent this. */
+static GstEvent *
+codec_tag (const Vc2Sequence *sequence)
+{
+  return gst_event_new_tag (gst_tag_list_new (GST_TAG_VIDEO_CODEC,
+      sequence->profile == VC2_PROFILE_LONG_GOP ? "Dirac" : "VC-2", NULL));
+}
+
 static GstFlowReturn
 announce (GstVc2Parse *self, const Vc2Sequence *sequence)
 {
@@ -37,6 +45,8 @@ announce (GstVc2Parse *self, const Vc2Sequence *sequence)
   if (!gst_pad_set_caps (self->srcpad, caps) &&
       GST_PAD_IS_FLUSHING (self->srcpad))
     return GST_FLOW_FLUSHING;
+  if (self->raw)
+    self->events = g_list_append (self->events, codec_tag (sequence));
   self->announced = *sequence;
   self->swaps_fields = shown.top_field_first != sequence->top_field_first;
   return GST_FLOW_OK;

@@ -160,7 +160,7 @@ process (GstVc2BaseFilter *filter, const Vc2Helpers *helpers, GstBuffer *input,
 
   gst_vc2_buffer_copy_metadata (*output, input, TRUE);
   if (!self->forward)
-    gst_vc2_buffer_shrink_crop (*output, job.discard);
+    gst_vc2_buffer_shrink_metas (*output, job.discard);
   return GST_FLOW_OK;
 }
 

@@ -119,6 +119,21 @@ GST_START_TEST (test_stereo_layout_is_kept)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_half_aspect_is_applied_once)
+{
+  g_autoptr (Stream) stream = anamorphic_stream ();
+  g_autoptr (GstHarness) harness = demuxed_into ("cpu", routes[__i__],
+      "multiview-mode=side-by-side, "
+      "multiview-flags=(GstVideoMultiviewFlagsSet)4000:ffffffff");
+
+  gst_buffer_unref (gst_harness_push_and_pull (
+      harness, stamped_frame (stream, 0, 0, FRAME_DURATION)));
+  assert_output_has (harness,
+      "pixel-aspect-ratio=20/11, "
+      "multiview-flags=(GstVideoMultiviewFlagsSet)0:ffffffff");
+}
+GST_END_TEST;
+
 GST_START_TEST (test_header_may_change_where_the_container_agreed)
 {
   g_autoptr (Stream) stream = anamorphic_stream ();
@@ -266,6 +281,8 @@ container_suite (void)
       0, G_N_ELEMENTS (routes));
   tcase_add_loop_test (
       tcase, test_stereo_layout_is_kept, 0, G_N_ELEMENTS (routes));
+  tcase_add_loop_test (
+      tcase, test_half_aspect_is_applied_once, 1, G_N_ELEMENTS (routes));
   tcase_add_test (tcase, test_caps_for_a_gap_suit_players_and_muxers);
   tcase_add_test (tcase, test_header_may_change_where_the_container_agreed);
   tcase_add_test (tcase, test_long_gop_keeps_its_rate_after_a_gap);

@@ -109,10 +109,10 @@ GST_START_TEST (test_flush_drops_frames_in_flight)
     g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
 
     push_frames (harness, stream, 0, 6);
-    assert_pulls_frames (
-        harness, stream, 0, (int) gst_harness_buffers_in_queue (harness));
     gst_harness_push_event (harness, gst_event_new_flush_start ());
     gst_harness_push_event (harness, gst_event_new_flush_stop (TRUE));
+    assert_pulls_frames (
+        harness, stream, 0, (int) gst_harness_buffers_in_queue (harness));
     gst_harness_push_event (harness, gst_event_new_segment (&segment));
 
     push_frames (harness, stream, 9, 12);
@@ -149,6 +149,26 @@ GST_START_TEST (test_live_stream_has_no_delay)
       assert_pulls_frames (harness, stream, f, f + 1);
     }
     assert_equals_uint64 (reported_latency (harness), 0);
+  }
+}
+GST_END_TEST;
+
+/* As from a socket or a pipe, which is paced but does not say that it is live.
+ */
+GST_START_TEST (test_finished_frame_needs_no_more_input)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 6);
+
+  for (int d = 0; d < N_DECODERS; d++) {
+    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
+
+    for (int f = 0; f < 6; f++) {
+      push_frames (harness, stream, f, f + 1);
+
+      g_autoptr (GstBuffer) output = gst_harness_pull (harness);
+      fail_unless (output, "frame %d is held back", f);
+      assert_equals_uint64 (GST_BUFFER_PTS (output), f * FRAME_DURATION);
+    }
   }
 }
 GST_END_TEST;
@@ -317,6 +337,7 @@ decoder_suite (void)
   add_test_on_each_backend (tcase, test_gap_and_eos_drain);
   add_test_on_each_backend (tcase, test_flush_drops_frames_in_flight);
   add_test_on_each_backend (tcase, test_live_stream_has_no_delay);
+  add_test_on_each_backend (tcase, test_finished_frame_needs_no_more_input);
   add_test_on_each_backend (tcase, test_delay_of_a_file_is_reported);
   add_test_on_each_backend (tcase, test_late_frames_are_dropped);
   add_test_on_each_backend (tcase, test_discard_levels_gives_the_low_band);

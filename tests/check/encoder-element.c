@@ -155,6 +155,80 @@ GST_START_TEST (test_no_delay_when_live)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_finished_frame_needs_no_more_input)
+{
+  const GstVideoInfo info = video_of ("I420", 64, 32, PROGRESSIVE);
+  g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
+
+  for (int r = 0; r < N_ROUTES; r++) {
+    g_autoptr (GstHarness) encoder =
+        harness_new (BACKEND, "%s n-threads=4", encoder_routes[r]);
+
+    gst_harness_set_live (encoder, FALSE);
+    for (int n = 0; n < 8; n++) {
+      assert_equals_int (feed (encoder, &info, frame), GST_FLOW_OK);
+
+      g_autoptr (GstBuffer) coded = gst_harness_pull (encoder);
+      assert_stamped (coded, n);
+    }
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_crop_becomes_the_clean_area)
+{
+  const GstVideoInfo info = video_of ("I420", 64, 32, PROGRESSIVE);
+
+  for (int n = 0; n < 2 * N_ROUTES; n++) {
+    const int discard = n % 2;
+    g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
+    g_autoptr (GstHarness) harness = harness_new (
+        "cpu", "%s ! vc2dec discard-levels=%d", encoder_routes[n / 2], discard);
+    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (frame);
+
+    *crop = (GstVideoCropMeta){ crop->meta, 8, 4, 40, 20 };
+
+    g_autoptr (GstBuffer) output = pass_through (harness, &info, frame);
+    assert_equals_int (
+        gst_buffer_get_n_meta (output, GST_VIDEO_CROP_META_API_TYPE), 1);
+    crop = gst_buffer_get_video_crop_meta (output);
+    fail_unless (crop->x << discard == 8 && crop->y << discard == 4 &&
+        crop->width << discard == 40 && crop->height << discard == 20);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_region_stays_only_while_it_is_true)
+{
+  static const struct
+  {
+    const char *line;
+    guint regions;
+  } cases[] = {
+    { WHOLE_ENCODER " ! vc2dec", 1 },
+    { STAGED_ENCODER " ! vc2entropydec ! vc2wavelet", 1 },
+    { "vc2filter blur-radius=1", 1 },
+    { WHOLE_ENCODER " ! vc2dec discard-levels=1", 0 },
+    { "vc2wavelet ! vc2wavelet discard-levels=1", 0 },
+    { "vc2wavelet video-direction=vert", 0 },
+    { "vc2filter video-direction=horiz", 0 },
+  };
+  const GstVideoInfo info = video_of ("I420", 64, 32, PROGRESSIVE);
+  g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
+
+  gst_buffer_add_video_region_of_interest_meta (frame, "face", 40, 20, 8, 8);
+  for (size_t c = 0; c < G_N_ELEMENTS (cases); c++) {
+    g_autoptr (GstHarness) harness = harness_new (BACKEND, "%s", cases[c].line);
+    g_autoptr (GstBuffer) output = pass_through (harness, &info, frame);
+
+    fail_unless (
+        gst_buffer_get_n_meta (output,
+            GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) == cases[c].regions,
+        "%s", cases[c].line);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_frames_in_flight_come_out_in_order)
 {
 
@@ -398,6 +472,9 @@ encoder_element_suite (void)
   add_test_on_each_backend (tcase, test_field_order_may_come_from_buffers);
   add_test_on_each_backend (tcase, test_picture_numbers_keep_rising);
   add_test_on_each_backend (tcase, test_no_delay_when_live);
+  add_test_on_each_backend (tcase, test_finished_frame_needs_no_more_input);
+  tcase_add_test (tcase, test_crop_becomes_the_clean_area);
+  add_test_on_each_backend (tcase, test_region_stays_only_while_it_is_true);
   add_test_on_each_backend (tcase, test_frames_in_flight_come_out_in_order);
   add_test_on_each_backend (tcase, test_encodebin_finds_the_encoder);
   add_test_on_each_backend (tcase, test_unlinked_encoder_keeps_no_frames);

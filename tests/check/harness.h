@@ -9,6 +9,8 @@
 /* Only a hung test waits this long, even under a sanitizer. */
 #define PATIENCE (60 * GST_SECOND)
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstHarness, gst_harness_teardown)
+
 /* A playing harness around a launch line with one sink and one source pad. Its
  * element is a bin, with a bus. */
 GstHarness *harness_new (const char *backend, const char *format, ...)

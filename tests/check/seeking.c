@@ -72,6 +72,20 @@ GST_START_TEST (test_duration)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_codec_is_named)
+{
+  g_autoptr (Player) player = player_new ("cpu", routes[__i__], path);
+  g_autoptr (GstEvent) event = gst_pad_get_sticky_event (
+      GST_BASE_SINK_PAD (player->sink), GST_EVENT_TAG, 0);
+  g_autofree char *codec = NULL;
+  GstTagList *tags;
+
+  gst_event_parse_tag (event, &tags);
+  gst_tag_list_get_string (tags, GST_TAG_VIDEO_CODEC, &codec);
+  assert_equals_string (codec, "VC-2");
+}
+GST_END_TEST;
+
 GST_START_TEST (test_accurate_seeks)
 {
   static const int targets[] = { 20, 7, N_FRAMES - 1, 0, 13 };
@@ -295,6 +309,7 @@ seeking_suite (void)
 
   tcase_add_checked_fixture (tcase, setup, teardown);
   tcase_add_loop_test (tcase, test_duration, 0, N_ROUTES);
+  tcase_add_loop_test (tcase, test_codec_is_named, 0, N_ROUTES);
   add_test_on_each_backend (tcase, test_accurate_seeks);
   tcase_add_loop_test (tcase, test_seek_past_the_end, 0, N_ROUTES);
   tcase_add_loop_test (tcase, test_key_unit_seek_snaps_to_a_frame, 0, N_ROUTES);

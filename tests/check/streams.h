@@ -44,5 +44,3 @@ void assert_pulls_frames (
 
 /* Why a test that needs the element cannot run, or NULL. */
 const char *element_obstacle (const char *name);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstHarness, gst_harness_teardown)
