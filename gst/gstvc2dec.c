@@ -43,6 +43,9 @@ GST_ELEMENT_REGISTER_DEFINE (
 
 #define PARENT (GST_VIDEO_DECODER_CLASS (gst_vc2_dec_parent_class))
 
+/* A video sink still shows a frame that is this late. */
+#define TOLERABLE_LATENESS (5 * GST_MSECOND)
+
 enum
 {
   PROP_DISCARD_LEVELS = GST_VC2_DEVICE_PROP_NEXT,
@@ -341,6 +344,24 @@ sink_event (GstVideoDecoder *decoder, GstEvent *event)
   return PARENT->sink_event (decoder, event);
 }
 
+/* The base class drops a frame after any lateness, even the jitter of a paced
+ * source, which no dropping can make up. */
+static gboolean
+src_event (GstVideoDecoder *decoder, GstEvent *event)
+{
+  GstQOSType type;
+  gdouble proportion;
+  GstClockTimeDiff lateness = 0;
+  GstClockTime time;
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_QOS)
+    gst_event_parse_qos (event, &type, &proportion, &lateness, &time);
+  if (lateness > 0 && lateness <= TOLERABLE_LATENESS &&
+      type != GST_QOS_TYPE_THROTTLE)
+    gst_event_take (&event, gst_event_new_qos (type, proportion, 0, time));
+  return PARENT->src_event (decoder, event);
+}
+
 static gboolean
 sink_query (GstVideoDecoder *decoder, GstQuery *query)
 {
@@ -476,6 +497,7 @@ gst_vc2_dec_class_init (GstVc2DecClass *klass)
   decoder_class->finish = drain;
   decoder_class->flush = flush;
   decoder_class->sink_event = sink_event;
+  decoder_class->src_event = src_event;
   decoder_class->sink_query = sink_query;
   decoder_class->src_query = src_query;
 }

@@ -1,7 +1,9 @@
 /* Keeps an element's pictures in flight, and sends them on in order. */
 #include "gst/gstvc2device.h"
 
-#define COURIER_PERIOD (2 * G_TIME_SPAN_MILLISECOND)
+/* In microseconds. While input flows, the courier stays out of the way. */
+#define FED_PERIOD 2000
+#define UNFED_PERIOD 100
 
 static gboolean
 is_flushing (GstPad *pad)
@@ -12,21 +14,26 @@ is_flushing (GstPad *pad)
   return flushing;
 }
 
-/* Returns whether there is more to wait for. */
-static gboolean
+/* Returns how long to wait before looking again, or 0 to end. */
+static gulong
 deliver_if_unfed (GstVc2Device *device)
 {
   GstVc2Courier *courier = &device->courier;
+  const gboolean fed = courier->fed;
 
-  if (is_flushing (courier->sinkpad))
-    return FALSE;
-  if (!courier->fed) {
-    const GstFlowReturn flow = courier->deliver (device->element);
-
-    courier->failure = gst_vc2_stream_goes_on (flow) ? GST_FLOW_OK : flow;
-  }
   courier->fed = FALSE;
-  return courier->failure == GST_FLOW_OK && vc2_engine_is_busy (device->engine);
+  if (is_flushing (courier->sinkpad))
+    return 0;
+  if (fed)
+    return FED_PERIOD;
+  if (!vc2_engine_is_busy (device->engine))
+    return 0;
+
+  const GstFlowReturn flow = courier->deliver (device->element);
+  if (gst_vc2_stream_goes_on (flow))
+    return vc2_engine_is_busy (device->engine) ? UNFED_PERIOD : FED_PERIOD;
+  courier->failure = flow;
+  return 0;
 }
 
 /* The pad's stream lock makes this the streaming thread for the moment. */
@@ -36,10 +43,11 @@ run_courier (gpointer data)
   GstVc2Device *device = data;
   GstVc2Courier *courier = &device->courier;
 
-  for (gboolean running = TRUE; running;) {
-    g_usleep (COURIER_PERIOD);
+  for (gulong pause = UNFED_PERIOD; pause > 0;) {
+    g_usleep (pause);
     GST_PAD_STREAM_LOCK (courier->sinkpad);
-    running = courier->running = deliver_if_unfed (device);
+    pause = deliver_if_unfed (device);
+    courier->running = pause > 0;
     GST_PAD_STREAM_UNLOCK (courier->sinkpad);
   }
   return NULL;
@@ -73,7 +81,7 @@ gst_vc2_device_submit (GstVc2Device *device, Vc2JobFunc run, gpointer job)
 
   device->held = keep + 1;
   vc2_engine_submit (device->engine, run, job, keep == 0);
-  device->courier.fed = TRUE;
+  device->courier.fed = device->courier.running;
   if (keep > 0 && !device->courier.running)
     start_courier (device);
   return keep;

@@ -189,6 +189,21 @@ GST_START_TEST (test_delay_of_a_file_is_reported)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_jitter_drops_no_frame)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 8);
+  g_autoptr (GstHarness) harness = parsing_harness_new ("cpu", "vc2dec", "");
+
+  for (int f = 0; f < 8; f++) {
+    push_frames (harness, stream, f, f + 1);
+    assert_pulls_frames (harness, stream, f, f + 1);
+    gst_harness_push_upstream_event (harness,
+        gst_event_new_qos (
+            GST_QOS_TYPE_UNDERFLOW, 1, GST_MSECOND, f * FRAME_DURATION));
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_late_frames_are_dropped)
 {
   g_autoptr (Stream) stream = random_stream (small_format (), 8);
@@ -338,6 +353,7 @@ decoder_suite (void)
   add_test_on_each_backend (tcase, test_flush_drops_frames_in_flight);
   add_test_on_each_backend (tcase, test_live_stream_has_no_delay);
   add_test_on_each_backend (tcase, test_finished_frame_needs_no_more_input);
+  tcase_add_test (tcase, test_jitter_drops_no_frame);
   add_test_on_each_backend (tcase, test_delay_of_a_file_is_reported);
   add_test_on_each_backend (tcase, test_late_frames_are_dropped);
   add_test_on_each_backend (tcase, test_discard_levels_gives_the_low_band);
