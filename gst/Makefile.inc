@@ -14,7 +14,6 @@ libelements_la_SOURCES = \
 	gst/gstvc2dec.c \
 	gst/gstvc2decoding.c \
 	gst/gstvc2decoding.h \
-	gst/gstvc2device-jobs.c \
 	gst/gstvc2device.c \
 	gst/gstvc2device.h \
 	gst/gstvc2enc.c \

@@ -118,16 +118,6 @@ collect (GstVc2Dec *self, gint keep, GstFlowReturn flow)
 }
 
 static GstFlowReturn
-deliver (GstElement *element)
-{
-  GST_VIDEO_DECODER_STREAM_LOCK (element);
-  const GstFlowReturn flow =
-      collect (GST_VC2_DEC (element), G_MAXINT, GST_FLOW_OK);
-  GST_VIDEO_DECODER_STREAM_UNLOCK (element);
-  return flow;
-}
-
-static GstFlowReturn
 drain (GstVideoDecoder *decoder)
 {
   GstVc2Dec *self = GST_VC2_DEC (decoder);
@@ -508,8 +498,6 @@ gst_vc2_dec_init (GstVc2Dec *self)
   GstVideoDecoder *decoder = GST_VIDEO_DECODER (self);
 
   gst_vc2_device_init (&self->device, self);
-  self->device.courier =
-      (GstVc2Courier){ .sinkpad = decoder->sinkpad, .deliver = deliver };
   self->reorder = (GstVc2Reorder){ .decoder = decoder,
     .device = &self->device,
     .sequence = &self->sequence,

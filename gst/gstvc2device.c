@@ -3,6 +3,8 @@
 #include "cpu/backend.h"
 #include "gst/gstvc2gpu.h"
 
+#define PACED_WAIT (4 * G_TIME_SPAN_MILLISECOND)
+
 #define MAX_THREADS 256
 
 static GType
@@ -134,7 +136,6 @@ gst_vc2_device_start (GstVc2Device *device)
 void
 gst_vc2_device_stop (GstVc2Device *device)
 {
-  g_clear_pointer (&device->courier.thread, g_thread_join);
   g_clear_pointer (&device->engine, vc2_engine_free);
 
   GST_OBJECT_LOCK (device->element);
@@ -181,4 +182,63 @@ gst_vc2_device_may_use_gpu (GstVc2Device *device)
       device->started && device->active ? device->active : device->wanted;
   GST_OBJECT_UNLOCK (device->element);
   return backend != GST_VC2_BACKEND_CPU;
+}
+
+static gboolean
+can_seek (GstPad *sinkpad)
+{
+  g_autoptr (GstQuery) query = gst_query_new_seeking (GST_FORMAT_TIME);
+  gboolean seekable = FALSE;
+
+  if (gst_pad_peer_query (sinkpad, query))
+    gst_query_parse_seeking (query, NULL, &seekable, NULL, NULL);
+  return seekable;
+}
+
+void
+gst_vc2_device_choose_delay (
+    GstVc2Device *device, GstPad *sinkpad, gsize frame_bytes)
+{
+  const gint capacity = vc2_engine_capacity (device->engine, frame_bytes);
+
+  device->delay =
+      capacity > 1 && !gst_vc2_upstream_is_live (sinkpad) ? capacity : 0;
+  device->may_be_paced = device->delay > 0 && !can_seek (sinkpad);
+}
+
+/* A socket or a pipe may deliver in real time, though it is not live. A frame
+ * that waited for the next would then be late. */
+static gboolean
+is_paced (const GstVc2Device *device)
+{
+  return device->may_be_paced &&
+      g_get_monotonic_time () - device->collected_at > PACED_WAIT;
+}
+
+gint
+gst_vc2_device_submit (GstVc2Device *device, Vc2JobFunc run, gpointer job)
+{
+  /* The delay builds up, so that the first frame is not kept waiting. */
+  const gint keep = is_paced (device) ? 0 : MIN (device->held, device->delay);
+
+  device->held = keep + 1;
+  vc2_engine_submit (device->engine, run, job, keep == 0);
+  return keep;
+}
+
+GstFlowReturn
+gst_vc2_device_collect (GstVc2Device *device, GstVc2FinishFunc finish,
+    gint keep, GstFlowReturn flow)
+{
+  GError *error = NULL;
+
+  for (gpointer job;
+       (job = vc2_engine_collect (device->engine, keep, &error));) {
+    if (error && gst_vc2_stream_goes_on (flow))
+      flow = gst_vc2_post_error (device->element, g_steal_pointer (&error));
+    g_clear_error (&error);
+    flow = finish (device->element, job, flow);
+  }
+  device->collected_at = g_get_monotonic_time ();
+  return flow;
 }

@@ -14,21 +14,6 @@ typedef enum
   GST_VC2_BACKEND_CPU,
 } GstVc2Backend;
 
-/* Sends finished frames on while no input comes. Without it, a source that is
- * not live but delivers in real time would make each frame late. */
-typedef struct
-{
-  /* Set by the element. @deliver collects jobs without waiting for any. */
-  GstPad *sinkpad;
-  GstFlowReturn (*deliver) (GstElement *element);
-
-  /* Under the stream lock of @sinkpad. */
-  GThread *thread;
-  gboolean running;
-  gboolean fed;          /* since it last looked */
-  GstFlowReturn failure; /* for upstream to be told */
-} GstVc2Courier;
-
 /* The element's object lock guards all that comes before @engine. */
 typedef struct
 {
@@ -42,7 +27,8 @@ typedef struct
   Vc2Engine *engine;
   gint delay; /* in frames */
   gint held;  /* how far the delay has built up; a flush sets it to 0 */
-  GstVc2Courier courier;
+  gboolean may_be_paced;
+  gint64 collected_at; /* when the wait for input began */
 } GstVc2Device;
 
 enum

@@ -88,16 +88,6 @@ collect (GstVc2Enc *self, gint keep, GstFlowReturn flow)
 }
 
 static GstFlowReturn
-deliver (GstElement *element)
-{
-  GST_VIDEO_ENCODER_STREAM_LOCK (element);
-  const GstFlowReturn flow =
-      collect (GST_VC2_ENC (element), G_MAXINT, GST_FLOW_OK);
-  GST_VIDEO_ENCODER_STREAM_UNLOCK (element);
-  return flow;
-}
-
-static GstFlowReturn
 drain (GstVideoEncoder *encoder)
 {
   return collect (GST_VC2_ENC (encoder), 0, GST_FLOW_OK);
@@ -404,9 +394,6 @@ static void
 gst_vc2_enc_init (GstVc2Enc *self)
 {
   gst_vc2_device_init (&self->device, self);
-  self->device.courier =
-      (GstVc2Courier){ .sinkpad = GST_VIDEO_ENCODER_SINK_PAD (self),
-        .deliver = deliver };
   gst_vc2_encoding_init (&self->encoding, &self->device);
   gst_vc2_encoding_reset (&self->encoding);
   self->transform = GST_VC2_DEFAULT_TRANSFORM;

@@ -24,12 +24,6 @@ collect (GstVc2Stage *self, gint keep, GstFlowReturn flow)
 }
 
 static GstFlowReturn
-deliver (GstElement *element)
-{
-  return collect (GST_VC2_STAGE (element), G_MAXINT, GST_FLOW_OK);
-}
-
-static GstFlowReturn
 chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
 {
   GstVc2Stage *self = GST_VC2_STAGE (parent);
@@ -261,8 +255,6 @@ constructed (GObject *object)
   G_OBJECT_CLASS (gst_vc2_stage_parent_class)->constructed (object);
   self->sinkpad = add_pad (self, "sink");
   self->srcpad = add_pad (self, "src");
-  self->device.courier =
-      (GstVc2Courier){ .sinkpad = self->sinkpad, .deliver = deliver };
   /* Input may leave out a field that downstream names. */
   if (CLASS_OF (self)->narrow_input)
     GST_PAD_SET_ACCEPT_INTERSECT (self->sinkpad);

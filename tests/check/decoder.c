@@ -155,7 +155,7 @@ GST_END_TEST;
 
 /* As from a socket or a pipe, which is paced but does not say that it is live.
  */
-GST_START_TEST (test_finished_frame_needs_no_more_input)
+GST_START_TEST (test_paced_input_has_no_delay)
 {
   g_autoptr (Stream) stream = random_stream (small_format (), 6);
 
@@ -163,11 +163,9 @@ GST_START_TEST (test_finished_frame_needs_no_more_input)
     g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
 
     for (int f = 0; f < 6; f++) {
+      g_usleep (10 * G_TIME_SPAN_MILLISECOND);
       push_frames (harness, stream, f, f + 1);
-
-      g_autoptr (GstBuffer) output = gst_harness_pull (harness);
-      fail_unless (output, "frame %d is held back", f);
-      assert_equals_uint64 (GST_BUFFER_PTS (output), f * FRAME_DURATION);
+      assert_pulls_frames (harness, stream, f, f + 1);
     }
   }
 }
@@ -352,7 +350,7 @@ decoder_suite (void)
   add_test_on_each_backend (tcase, test_gap_and_eos_drain);
   add_test_on_each_backend (tcase, test_flush_drops_frames_in_flight);
   add_test_on_each_backend (tcase, test_live_stream_has_no_delay);
-  add_test_on_each_backend (tcase, test_finished_frame_needs_no_more_input);
+  add_test_on_each_backend (tcase, test_paced_input_has_no_delay);
   tcase_add_test (tcase, test_jitter_drops_no_frame);
   add_test_on_each_backend (tcase, test_delay_of_a_file_is_reported);
   add_test_on_each_backend (tcase, test_late_frames_are_dropped);

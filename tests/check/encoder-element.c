@@ -155,7 +155,7 @@ GST_START_TEST (test_no_delay_when_live)
 }
 GST_END_TEST;
 
-GST_START_TEST (test_finished_frame_needs_no_more_input)
+GST_START_TEST (test_paced_input_has_no_delay)
 {
   const GstVideoInfo info = video_of ("I420", 64, 32, PROGRESSIVE);
   g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
@@ -166,9 +166,10 @@ GST_START_TEST (test_finished_frame_needs_no_more_input)
 
     gst_harness_set_live (encoder, FALSE);
     for (int n = 0; n < 8; n++) {
+      g_usleep (10 * G_TIME_SPAN_MILLISECOND);
       assert_equals_int (feed (encoder, &info, frame), GST_FLOW_OK);
 
-      g_autoptr (GstBuffer) coded = gst_harness_pull (encoder);
+      g_autoptr (GstBuffer) coded = gst_harness_try_pull (encoder);
       assert_stamped (coded, n);
     }
   }
@@ -472,7 +473,7 @@ encoder_element_suite (void)
   add_test_on_each_backend (tcase, test_field_order_may_come_from_buffers);
   add_test_on_each_backend (tcase, test_picture_numbers_keep_rising);
   add_test_on_each_backend (tcase, test_no_delay_when_live);
-  add_test_on_each_backend (tcase, test_finished_frame_needs_no_more_input);
+  add_test_on_each_backend (tcase, test_paced_input_has_no_delay);
   tcase_add_test (tcase, test_crop_becomes_the_clean_area);
   add_test_on_each_backend (tcase, test_region_stays_only_while_it_is_true);
   add_test_on_each_backend (tcase, test_frames_in_flight_come_out_in_order);

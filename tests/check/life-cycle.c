@@ -133,14 +133,8 @@ GST_START_TEST (test_storm_of_seeks_and_state_changes)
   g_autoptr (Stream) stream = random_stream (small_format (), 16);
   g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
 
-  for (int d = 0; d < N_DECODERS; d++) {
-    /* With slow input, frames go out on another thread. */
-    g_autofree char *slow =
-        g_strconcat ("identity sleep-time=1000 ! ", decoders[d], NULL);
-
+  for (int d = 0; d < N_DECODERS; d++)
     check_seeks_in_a_storm (BACKEND, decoders[d], stream);
-    check_seeks_in_a_storm (BACKEND, slow, stream);
-  }
   check_seeks_in_a_storm (BACKEND, decoders[0], dirac->stream);
 }
 GST_END_TEST;
