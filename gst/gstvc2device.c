@@ -185,9 +185,9 @@ gst_vc2_device_may_use_gpu (GstVc2Device *device)
 }
 
 static gboolean
-can_seek (GstPad *sinkpad)
+can_seek (GstPad *sinkpad, GstFormat format)
 {
-  g_autoptr (GstQuery) query = gst_query_new_seeking (GST_FORMAT_TIME);
+  g_autoptr (GstQuery) query = gst_query_new_seeking (format);
   gboolean seekable = FALSE;
 
   if (gst_pad_peer_query (sinkpad, query))
@@ -203,7 +203,10 @@ gst_vc2_device_choose_delay (
 
   device->delay =
       capacity > 1 && !gst_vc2_upstream_is_live (sinkpad) ? capacity : 0;
-  device->may_be_paced = device->delay > 0 && !can_seek (sinkpad);
+  /* Bytes first, since the parser reads ahead to answer about time. */
+  device->may_be_paced = device->delay > 0 &&
+      !can_seek (sinkpad, GST_FORMAT_BYTES) &&
+      !can_seek (sinkpad, GST_FORMAT_TIME);
 }
 
 /* A socket or a pipe may deliver in real time, though it is not live. A frame

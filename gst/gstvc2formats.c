@@ -280,7 +280,8 @@ drop_if_placed (GstBuffer *buffer, GstMeta **meta, gpointer unused)
   const GType api = (*meta)->info->api;
 
   if (gst_vc2_meta_is_placed (*meta) && api != GST_VIDEO_META_API_TYPE &&
-      api != GST_VIDEO_CROP_META_API_TYPE)
+      api != GST_VIDEO_CROP_META_API_TYPE &&
+      !GST_META_FLAG_IS_SET (*meta, GST_META_FLAG_LOCKED))
     *meta = NULL;
   return TRUE;
 }
