@@ -3,15 +3,12 @@
 #include <tmmintrin.h>
 #endif
 
-#include "codec/uncached.h"
 #include "cpu/kernels/tier.h"
 
 #define VECTOR 16
 /* A source on its side is read in tiles that stay in the cache. */
 #define TILE 32
 #define TURN_BYTES 128
-/* A plane this large would leave the cache before it is read again. */
-#define UNCACHED_BYTES (6 << 20)
 
 #ifdef __SSSE3__
 /* Interleaves the elements, @size bytes each, of two halves of vectors. */
@@ -220,9 +217,6 @@ shuffle_vectors (
   const ptrdiff_t advance = pixels * shuffle->pixels.step;
   const ptrdiff_t from_stride = shuffle->pixels.stride;
   const ptrdiff_t to_stride = to->stride;
-  const bool uncached = ABS (to_stride) * to->height >= UNCACHED_BYTES &&
-      VECTOR % size == 0 && (uintptr_t) to->data % VECTOR == 0 &&
-      to_stride % VECTOR == 0;
   int8_t sources[VECTOR];
   uint8_t fill[VECTOR];
 
@@ -243,23 +237,17 @@ shuffle_vectors (
     uint8_t *row = to->data + y * to->stride;
 
     for (ptrdiff_t n = 0; n < done / pixels; n++) {
-      uint8_t *at = row + n * pixels * size;
-      const __m128i moved = _mm_or_si128 (
-          _mm_shuffle_epi8 (
-              _mm_loadu_si128 ((const __m128i *) (from + n * advance)), order),
-          constant);
-
       /* The next row, so that more is on its way from memory. */
       __builtin_prefetch (from + n * advance + from_stride, 0, 2);
-      if (uncached) {
-        _mm_stream_si128 ((__m128i *) at, moved);
-      } else {
-        __builtin_prefetch (at + to_stride, 1, 2);
-        _mm_storeu_si128 ((__m128i *) at, moved);
-      }
+      __builtin_prefetch (row + n * pixels * size + to_stride, 1, 2);
+      _mm_storeu_si128 ((__m128i *) (row + n * pixels * size),
+          _mm_or_si128 (
+              _mm_shuffle_epi8 (
+                  _mm_loadu_si128 ((const __m128i *) (from + n * advance)),
+                  order),
+              constant));
     }
   }
-  vc2_uncached_finish ();
   return done;
 #else
   return 0;

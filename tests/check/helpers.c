@@ -97,24 +97,6 @@ GST_START_TEST (test_filter_on_large_pictures)
 }
 GST_END_TEST;
 
-/* The CPU stores these past its cache, if their rows are aligned. */
-GST_START_TEST (test_flip_on_huge_planes)
-{
-  const GstVideoInfo videos[] = {
-    video_of ("RGBA64_LE", 1026, 770, PROGRESSIVE),
-    video_of ("RGBA64_LE", 1025, 770, PROGRESSIVE),
-    video_of ("GRAY16_LE", 2055, 1540, PROGRESSIVE),
-  };
-  const Helpers helpers = { .direction = GST_VIDEO_ORIENTATION_180 };
-  GstHarness *harness = harness_new (BACKEND, FILTER);
-  g_autoptr (GRand) rand = g_rand_new_with_seed (2);
-
-  for (size_t v = 0; v < G_N_ELEMENTS (videos); v++)
-    assert_helps_noise (harness, rand, &helpers, &videos[v]);
-  gst_harness_teardown (harness);
-}
-GST_END_TEST;
-
 GST_START_TEST (test_filter_changes_layout)
 {
   static const char *const families[][12] = {
@@ -386,7 +368,6 @@ helpers_suite (void)
 
   add_test_on_each_backend (tcase, test_filter_on_every_format);
   add_test_on_each_backend (tcase, test_filter_on_large_pictures);
-  add_test_on_each_backend (tcase, test_flip_on_huge_planes);
   add_test_on_each_backend (tcase, test_filter_changes_layout);
   add_test_on_each_backend (tcase, test_nothing_overflows_at_8k);
   add_test_on_each_backend (tcase, test_flip_equals_videoflip);
