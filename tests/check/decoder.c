@@ -109,10 +109,10 @@ GST_START_TEST (test_flush_drops_frames_in_flight)
     g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
 
     push_frames (harness, stream, 0, 6);
-    gst_harness_push_event (harness, gst_event_new_flush_start ());
-    gst_harness_push_event (harness, gst_event_new_flush_stop (TRUE));
     assert_pulls_frames (
         harness, stream, 0, (int) gst_harness_buffers_in_queue (harness));
+    gst_harness_push_event (harness, gst_event_new_flush_start ());
+    gst_harness_push_event (harness, gst_event_new_flush_stop (TRUE));
     gst_harness_push_event (harness, gst_event_new_segment (&segment));
 
     push_frames (harness, stream, 9, 12);
