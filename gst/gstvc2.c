@@ -56,6 +56,17 @@ gst_vc2_upstream_is_live (GstPad *sinkpad)
   return live;
 }
 
+gboolean
+gst_vc2_upstream_can_seek (GstPad *sinkpad, GstFormat format)
+{
+  g_autoptr (GstQuery) query = gst_query_new_seeking (format);
+  gboolean seekable = FALSE;
+
+  if (gst_pad_peer_query (sinkpad, query))
+    gst_query_parse_seeking (query, NULL, &seekable, NULL, NULL);
+  return seekable;
+}
+
 void
 gst_vc2_sync_values (
     gpointer element, const GstSegment *segment, GstClockTime pts)

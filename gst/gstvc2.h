@@ -37,6 +37,8 @@ gboolean gst_vc2_stream_goes_on (GstFlowReturn flow);
 /* Whether the source that feeds @sinkpad is live. */
 gboolean gst_vc2_upstream_is_live (GstPad *sinkpad);
 
+gboolean gst_vc2_upstream_can_seek (GstPad *sinkpad, GstFormat format);
+
 /* Brings controlled properties to the time of a buffer. */
 void gst_vc2_sync_values (
     gpointer element, const GstSegment *segment, GstClockTime pts);

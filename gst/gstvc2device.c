@@ -184,17 +184,6 @@ gst_vc2_device_may_use_gpu (GstVc2Device *device)
   return backend != GST_VC2_BACKEND_CPU;
 }
 
-static gboolean
-can_seek (GstPad *sinkpad, GstFormat format)
-{
-  g_autoptr (GstQuery) query = gst_query_new_seeking (format);
-  gboolean seekable = FALSE;
-
-  if (gst_pad_peer_query (sinkpad, query))
-    gst_query_parse_seeking (query, NULL, &seekable, NULL, NULL);
-  return seekable;
-}
-
 void
 gst_vc2_device_choose_delay (
     GstVc2Device *device, GstPad *sinkpad, gsize frame_bytes)
@@ -205,8 +194,8 @@ gst_vc2_device_choose_delay (
       capacity > 1 && !gst_vc2_upstream_is_live (sinkpad) ? capacity : 0;
   /* Bytes first, since the parser reads ahead to answer about time. */
   device->may_be_paced = device->delay > 0 &&
-      !can_seek (sinkpad, GST_FORMAT_BYTES) &&
-      !can_seek (sinkpad, GST_FORMAT_TIME);
+      !gst_vc2_upstream_can_seek (sinkpad, GST_FORMAT_BYTES) &&
+      !gst_vc2_upstream_can_seek (sinkpad, GST_FORMAT_TIME);
 }
 
 /* A socket or a pipe may deliver in real time, though it is not live. A frame

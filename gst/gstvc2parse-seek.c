@@ -294,12 +294,8 @@ gst_vc2_parse_src_event (GstPad *pad, GstObject *parent, GstEvent *event)
 gboolean
 gst_vc2_parse_upstream_is_seekable (GstVc2Parse *self)
 {
-  g_autoptr (GstQuery) query = gst_query_new_seeking (GST_FORMAT_BYTES);
-  gboolean seekable = GST_PAD_MODE (self->sinkpad) == GST_PAD_MODE_PULL;
-
-  if (!seekable && gst_pad_peer_query (self->sinkpad, query))
-    gst_query_parse_seeking (query, NULL, &seekable, NULL, NULL);
-  return seekable;
+  return GST_PAD_MODE (self->sinkpad) == GST_PAD_MODE_PULL ||
+      gst_vc2_upstream_can_seek (self->sinkpad, GST_FORMAT_BYTES);
 }
 
 /* Returns FALSE if @query is not about time in a raw stream. */
