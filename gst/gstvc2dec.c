@@ -189,6 +189,7 @@ set_output (GstVc2Dec *self, const Vc2Sequence *sequence, gint discard)
     vc2_references_forget (self->references);
   self->sequence = *sequence;
   self->discard = discard;
+  self->reorder.live = gst_vc2_upstream_is_live (decoder->sinkpad);
 
   /* The work in flight is as large as the whole picture, whatever comes out. */
   gst_vc2_sequence_to_info (sequence, 0, info);
@@ -230,6 +231,7 @@ allocate (GstVc2Dec *self, Job *job)
 static GstFlowReturn
 count_loss (GstVc2Dec *self)
 {
+  gst_vc2_reorder_note_loss (&self->reorder);
   if (gst_video_decoder_get_max_errors (GST_VIDEO_DECODER (self)) < 0)
     return GST_FLOW_OK;
 
@@ -283,6 +285,8 @@ handle_frame (GstVideoDecoder *decoder, GstVideoCodecFrame *frame)
   gst_vc2_sync_values (self, &decoder->input_segment, frame->pts);
   if (GST_BUFFER_FLAG_IS_SET (frame->input_buffer, GST_BUFFER_FLAG_DECODE_ONLY))
     GST_VIDEO_CODEC_FRAME_SET_DECODE_ONLY (frame);
+  if (GST_BUFFER_IS_DISCONT (frame->input_buffer))
+    gst_vc2_reorder_note_loss (&self->reorder);
   job->frame = frame;
 
   const gboolean ready = gst_vc2_coded_frame_open (&job->input, &self->decoding,

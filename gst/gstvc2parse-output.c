@@ -154,8 +154,11 @@ handle_frame (GstVc2Parse *self, const Vc2Span *span)
   GstVc2Times times = gst_vc2_stamps_take (&self->stamps, span->picture_offset);
   const gboolean has_dts = GST_CLOCK_TIME_IS_VALID (times.dts);
 
-  if (self->framer.trouble)
+  if (self->framer.trouble) {
     gst_vc2_post_warning (self, g_steal_pointer (&self->framer.trouble));
+    /* A decoder must not wait for what a live source has lost. */
+    self->discont |= self->live;
+  }
   if (gst_vc2_container_counts_ticks (
           self->sinkpad, header.sequence.frame_rate))
     times.duration = GST_CLOCK_TIME_NONE;

@@ -29,38 +29,35 @@ lacks_a_field (const GstVc2Reorder *reorder, const GstVc2Decoded *decoded)
       vc2_sequence_pictures_per_frame (reorder->sequence);
 }
 
-/* Takes out the next frame if its turn has come, or with @all in any case.
- * Returns how many of @parts it has: two if its fields came apart. */
-static guint
-pop (GstVc2Reorder *reorder, gboolean all, GstVc2Decoded *parts)
+static gboolean
+first_wants_partner (const GstVc2Reorder *reorder)
 {
-  const GstVc2Decoded *first = reorder->waiting;
+  return lacks_a_field (reorder, reorder->waiting) &&
+      reorder->waiting[0].number % 2 == 0;
+}
 
-  if (reorder->count == 0) {
-    reorder->started &= !all;
-    return 0;
-  }
-
-  const gboolean wants_partner =
-      lacks_a_field (reorder, first) && first->number % 2 == 0;
-  const guint count = wants_partner && reorder->count > 1 &&
-          first[1].number == first->number + 1
+/* Two if the fields of the earliest frame came apart, and both are here. */
+static guint
+count_first_parts (const GstVc2Reorder *reorder)
+{
+  return first_wants_partner (reorder) && reorder->count > 1 &&
+          reorder->waiting[1].number == reorder->waiting[0].number + 1
       ? 2
       : 1;
-  /* Only what follows the first frame shows whether any come before it. */
-  const gboolean due = reorder->started
-      ? !is_before (reorder->next_number, first->number)
-      : reorder->count > count;
-  if (!(due && count > (guint) wants_partner) && !all &&
-      reorder->count <= GST_VC2_MAX_REORDERED)
-    return 0;
+}
 
-  reorder->started = TRUE;
-  reorder->next_number = first[count - 1].number + first[count - 1].n_pictures;
-  reorder->count -= count;
-  memcpy (parts, first, count * sizeof *first);
-  memmove (reorder->waiting, first + count, reorder->count * sizeof *first);
-  return count;
+/* Whether the earliest frame is whole, and its turn has come. */
+static gboolean
+first_is_due (const GstVc2Reorder *reorder)
+{
+  const guint parts = count_first_parts (reorder);
+
+  if (first_wants_partner (reorder) && parts == 1)
+    return FALSE;
+  /* Only what follows the first frame shows whether any come before it. */
+  return reorder->started
+      ? !is_before (reorder->next_number, reorder->waiting[0].number)
+      : reorder->count > parts;
 }
 
 /* Whether a picture with @number cannot belong with those so far. */
@@ -132,20 +129,33 @@ output_frame (
 }
 
 static GstFlowReturn
-output_waiting (GstVc2Reorder *reorder, gboolean all, GstFlowReturn flow)
+output_first (GstVc2Reorder *reorder, GstFlowReturn flow)
 {
+  const guint count = count_first_parts (reorder);
   GstVc2Decoded parts[2];
 
-  for (guint count; (count = pop (reorder, all, parts));) {
-    if (count == 2)
-      flow = join_fields (reorder, parts, flow);
-    else if (lacks_a_field (reorder, parts))
-      GST_VIDEO_CODEC_FRAME_FLAG_SET (
-          parts[0].frame, GST_VIDEO_CODEC_FRAME_FLAG_CORRUPTED);
-    parts[0].frame->duration = gst_vc2_frames_to_time (1, reorder->info);
-    flow = output_frame (reorder->decoder, parts[0].frame, flow);
-  }
-  return flow;
+  reorder->count -= count;
+  memcpy (parts, reorder->waiting, count * sizeof *parts);
+  memmove (reorder->waiting, reorder->waiting + count,
+      reorder->count * sizeof *parts);
+  reorder->started = TRUE;
+  reorder->next_number = parts[count - 1].number + parts[count - 1].n_pictures;
+
+  if (count == 2)
+    flow = join_fields (reorder, parts, flow);
+  else if (lacks_a_field (reorder, parts))
+    GST_VIDEO_CODEC_FRAME_FLAG_SET (
+        parts[0].frame, GST_VIDEO_CODEC_FRAME_FLAG_CORRUPTED);
+  parts[0].frame->duration = gst_vc2_frames_to_time (1, reorder->info);
+  return output_frame (reorder->decoder, parts[0].frame, flow);
+}
+
+/* With more than this many waiting, what they wait for is taken to be lost. */
+static guint
+patience (const GstVc2Reorder *reorder)
+{
+  return reorder->hurries ? CLAMP (reorder->depth, 1, GST_VC2_MAX_REORDERED)
+                          : GST_VC2_MAX_REORDERED;
 }
 
 gint
@@ -165,12 +175,35 @@ gst_vc2_reorder_push (
 
   if (decoded.intra && restarts (reorder, decoded.number))
     flow = gst_vc2_reorder_drain (reorder, flow);
+  if (reorder->hurries && is_before (decoded.number, reorder->next_number)) {
+    /* It was given up too soon. */
+    reorder->depth = patience (reorder) + 1;
+    gst_clear_buffer (&decoded.frame->output_buffer);
+    return output_frame (reorder->decoder, decoded.frame, flow);
+  }
+
   insert (reorder, decoded);
-  return output_waiting (reorder, FALSE, flow);
+  if (first_is_due (reorder))
+    reorder->depth = MAX (reorder->depth, reorder->count - 1);
+  else if (reorder->count > GST_VC2_MAX_REORDERED)
+    gst_vc2_reorder_note_loss (reorder);
+  while (reorder->count > 0 &&
+      (first_is_due (reorder) || reorder->count > patience (reorder)))
+    flow = output_first (reorder, flow);
+  return flow;
+}
+
+void
+gst_vc2_reorder_note_loss (GstVc2Reorder *reorder)
+{
+  reorder->hurries |= reorder->live && reorder->started;
 }
 
 GstFlowReturn
 gst_vc2_reorder_drain (GstVc2Reorder *reorder, GstFlowReturn flow)
 {
-  return output_waiting (reorder, TRUE, flow);
+  while (reorder->count > 0)
+    flow = output_first (reorder, flow);
+  reorder->started = reorder->hurries = FALSE;
+  return flow;
 }

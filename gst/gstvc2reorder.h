@@ -24,12 +24,15 @@ typedef struct
   const GstVc2Device *device;
   const Vc2Sequence *sequence;
   const GstVideoInfo *info;
+  gboolean live;
 
   /* These start as zeros. */
   GstVc2Decoded waiting[GST_VC2_MAX_REORDERED + 1]; /* earliest first */
   guint count;
   gboolean started;
   guint32 next_number;
+  guint depth;      /* the most that have waited for a picture that then came */
+  gboolean hurries; /* so no more than that may wait */
 } GstVc2Reorder;
 
 /* How many frames may have to wait in this sequence. */
@@ -40,7 +43,11 @@ gint gst_vc2_reorder_capacity (const GstVc2Reorder *reorder);
 GstFlowReturn gst_vc2_reorder_push (
     GstVc2Reorder *reorder, GstVc2Decoded decoded, GstFlowReturn flow);
 
-/* The same for all that wait. The numbers may then start afresh. */
+/* Input has been lost. If it is live, a full wait for a picture that never
+ * comes would make the frames after it late. */
+void gst_vc2_reorder_note_loss (GstVc2Reorder *reorder);
+
+/* Puts out all that wait, likewise. The numbers may then start afresh. */
 GstFlowReturn gst_vc2_reorder_drain (
     GstVc2Reorder *reorder, GstFlowReturn flow);
 

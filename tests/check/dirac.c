@@ -234,30 +234,99 @@ assert_pulls_only (
   assert_equals_int (gst_harness_buffers_in_queue (harness), 0);
 }
 
+/* A bit for each frame that does not need the picture coded as number @lost. */
+static guint32
+frames_without (const Dirac *dirac, int lost)
+{
+  guint32 decodable = 0;
+
+  for (int p = 0; p < (int) dirac->pictures->len; p++) {
+    const DiracPicture *picture = dirac_picture (dirac, p);
+    guint32 whole = p != lost;
+
+    for (int r = 0; r < picture->n_references; r++)
+      whole &= decodable >> picture->references[r];
+    decodable |= whole << picture->shown;
+  }
+  return decodable;
+}
+
 GST_START_TEST (test_lost_picture_costs_only_its_dependants)
 {
   g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
 
   for (int lost = 1; lost < 12; lost++) {
     g_autoptr (GstHarness) harness = decoder_new (BACKEND, decoders[0], "");
-    guint32 decodable = 0;
 
-    for (int p = 0; p < (int) dirac->pictures->len; p++) {
-      const DiracPicture *picture = dirac_picture (dirac, p);
-      guint32 whole = p != lost;
-
-      for (int r = 0; r < picture->n_references; r++)
-        whole &= decodable >> picture->references[r];
-      decodable |= whole << picture->shown;
-    }
     push_pictures (harness, dirac, 0, lost);
     push_pictures_and_eos (harness, dirac, lost + 1);
-    assert_pulls_only (harness, dirac, decodable, 0);
+    assert_pulls_only (harness, dirac, frames_without (dirac, lost), 0);
     if (dirac_picture (dirac, lost)->is_reference)
       assert_posted (harness->element, GST_MESSAGE_WARNING, "missing");
     else
       assert_no_warning (harness);
   }
+}
+GST_END_TEST;
+
+static GstHarness *
+live_decoder_after_a_loss (const char *backend, const Dirac *dirac, int lost)
+{
+  GstHarness *harness = parsing_harness_new (backend, decoders[0], "");
+  const DiracPicture *next = dirac_picture (dirac, lost + 1);
+  GstBuffer *buffer = stream_buffer (dirac->stream, next->start, next->end);
+
+  gst_harness_set_live (harness, TRUE);
+  push_pictures (harness, dirac, 0, lost);
+  GST_BUFFER_FLAG_SET (buffer, GST_BUFFER_FLAG_DISCONT);
+  assert_equals_int (gst_harness_push (harness, buffer), GST_FLOW_OK);
+  return harness;
+}
+
+GST_START_TEST (test_live_frames_are_on_time_after_a_loss)
+{
+  static const struct
+  {
+    const char *plan;
+    int depth, first_loss;
+  } cases[] = { { OPEN_GOPS, 1, 2 }, { PYRAMIDS, 3, 5 } };
+
+  for (gsize c = 0; c < G_N_ELEMENTS (cases); c++) {
+    g_autoptr (Dirac) dirac = long_gop_new (cases[c].plan, false);
+    const int end = (int) dirac->pictures->len;
+
+    for (int lost = cases[c].first_loss; lost < end - 1; lost++) {
+      g_autoptr (GstHarness) harness =
+          live_decoder_after_a_loss (BACKEND, dirac, lost);
+      const guint32 decodable = frames_without (dirac, lost);
+
+      for (int p = lost + 2; p < end; p++) {
+        const guint32 due = decodable & ((2U << (p - cases[c].depth)) - 1);
+
+        push_pictures (harness, dirac, p, p + 1);
+        fail_unless ((int) gst_harness_buffers_in_queue (harness) >=
+                __builtin_popcount (due),
+            "without picture %d, a frame is late at %d", lost, p);
+      }
+      push_pictures_and_eos (harness, dirac, end);
+      assert_pulls_only (harness, dirac, decodable, 0);
+    }
+  }
+}
+GST_END_TEST;
+
+/* Frame 5 comes after the decoder has stopped waiting for it, and 9 in time. */
+GST_START_TEST (test_live_wait_grows_with_the_reordering)
+{
+  g_autoptr (Dirac) dirac = long_gop_new (
+      "|0 2<0 1<0,2 4<2 3<2,4 8<4 6<4,8 5<4,6 7<6,8 12<8 10<8,12 9<8,10 "
+      "11<10,12",
+      false);
+  g_autoptr (GstHarness) harness =
+      live_decoder_after_a_loss (BACKEND, dirac, 2);
+
+  push_pictures_and_eos (harness, dirac, 4);
+  assert_pulls_only (harness, dirac, ~(1U << 1 | 1U << 5), 0);
 }
 GST_END_TEST;
 
@@ -341,6 +410,8 @@ dirac_suite (void)
   add_test_on_each_backend (tcase, test_retirement_keeps_an_old_reference);
   add_test_on_each_backend (tcase, test_discard_levels);
   add_test_on_each_backend (tcase, test_lost_picture_costs_only_its_dependants);
+  add_test_on_each_backend (tcase, test_live_frames_are_on_time_after_a_loss);
+  add_test_on_each_backend (tcase, test_live_wait_grows_with_the_reordering);
   add_test_on_each_backend (tcase, test_capture_starts_at_the_next_entry);
   add_test_on_each_backend (tcase, test_flush_into_a_gop_is_no_fault);
   add_test_on_each_backend (tcase, test_lateness_spares_references);
