@@ -3,7 +3,9 @@
 #include "cpu/backend.h"
 #include "gst/gstvc2gpu.h"
 
+/* After this long a wait for input, this many frames may be all that comes. */
 #define PACED_WAIT (4 * G_TIME_SPAN_MILLISECOND)
+#define LONGEST_BURST 16
 
 #define MAX_THREADS 256
 
@@ -201,10 +203,11 @@ gst_vc2_device_choose_delay (
 /* A socket or a pipe may deliver in real time, though it is not live. A frame
  * that waited for the next would then be late. */
 static gboolean
-is_paced (const GstVc2Device *device)
+is_paced (GstVc2Device *device)
 {
-  return device->may_be_paced &&
-      g_get_monotonic_time () - device->collected_at > PACED_WAIT;
+  if (g_get_monotonic_time () - device->collected_at > PACED_WAIT)
+    device->burst_frames = 0;
+  return device->may_be_paced && device->burst_frames++ < LONGEST_BURST;
 }
 
 gint

@@ -28,7 +28,8 @@ typedef struct
   gint delay; /* in frames */
   gint held;  /* how far the delay has built up; a flush sets it to 0 */
   gboolean may_be_paced;
-  gint64 collected_at; /* when the wait for input began */
+  gint64 collected_at;  /* when the wait for input began */
+  guint64 burst_frames; /* since the last long wait */
 } GstVc2Device;
 
 enum

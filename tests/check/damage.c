@@ -138,7 +138,7 @@ GST_START_TEST (test_elements_go_on_or_say_why)
         parsing_harness_new (BACKEND, decoders[seed % 3 == 1], "");
 
     stream_damage (stream);
-    gst_harness_set_live (harness, FALSE);
+    harness_feed_as_file (harness);
 
     const GstFlowReturn flow = gst_harness_push (
         harness, stream_buffer (stream, 0, stream->bytes->len));

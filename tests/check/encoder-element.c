@@ -166,7 +166,7 @@ GST_START_TEST (test_paced_input_has_no_delay)
 
     gst_harness_set_live (encoder, FALSE);
     for (int n = 0; n < 8; n++) {
-      g_usleep (10 * G_TIME_SPAN_MILLISECOND);
+      g_usleep (n % 3 ? 0 : 10 * G_TIME_SPAN_MILLISECOND);
       assert_equals_int (feed (encoder, &info, frame), GST_FLOW_OK);
 
       g_autoptr (GstBuffer) coded = gst_harness_try_pull (encoder);
@@ -237,7 +237,7 @@ GST_START_TEST (test_frames_in_flight_come_out_in_order)
     GstHarness *encoder =
         harness_new (BACKEND, "%s n-threads=4", encoder_routes[r]);
 
-    gst_harness_set_live (encoder, FALSE);
+    harness_feed_as_file (encoder);
     for (int n = 0; n < N_FRAMES; n++) {
       const GstVideoInfo info = video_of ("I420", 64 + n / 9, 32, PROGRESSIVE);
       g_autoptr (GstBuffer) frame = chessboard_frame (&info, n, 0);
@@ -280,7 +280,7 @@ GST_START_TEST (test_unlinked_encoder_keeps_no_frames)
       GST_VIDEO_ENCODER (child_named (encoder->element, "it"));
   g_autoptr (GstPad) source = gst_pad_get_peer (encoder->sinkpad);
 
-  gst_harness_set_live (encoder, FALSE);
+  harness_feed_as_file (encoder);
   fail_unless (gst_pad_unlink (source, encoder->sinkpad));
   for (int n = 0; n < N_FRAMES; n++) {
     const GstVideoInfo info = video_of ("I420", 640 + n / 9, 360, PROGRESSIVE);

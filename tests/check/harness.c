@@ -70,6 +70,27 @@ harness_new (const char *backend, const char *format, ...)
   return harness;
 }
 
+static GstPadProbeReturn
+claim_to_seek (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  GstQuery *query = GST_PAD_PROBE_INFO_QUERY (info);
+  GstFormat format;
+
+  if (GST_QUERY_TYPE (query) != GST_QUERY_SEEKING)
+    return GST_PAD_PROBE_OK;
+  gst_query_parse_seeking (query, &format, NULL, NULL, NULL);
+  gst_query_set_seeking (query, format, TRUE, 0, -1);
+  return GST_PAD_PROBE_HANDLED;
+}
+
+void
+harness_feed_as_file (GstHarness *harness)
+{
+  gst_harness_set_live (harness, FALSE);
+  gst_pad_add_probe (harness->srcpad, GST_PAD_PROBE_TYPE_QUERY_UPSTREAM,
+      claim_to_seek, NULL, NULL);
+}
+
 GstElement *
 pipeline_new (const char *backend, const char *format, ...)
 {

@@ -16,6 +16,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstHarness, gst_harness_teardown)
 GstHarness *harness_new (const char *backend, const char *format, ...)
     G_GNUC_PRINTF (2, 3);
 
+/* Its source is not live and says that it can seek, so frames stay in flight.
+ */
+void harness_feed_as_file (GstHarness *harness);
+
 /* A stopped pipeline. Elements that it plugs later get @backend too. */
 GstElement *pipeline_new (const char *backend, const char *format, ...)
     G_GNUC_PRINTF (2, 3);

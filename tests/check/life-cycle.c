@@ -221,7 +221,7 @@ check_round_trip_in_a_storm (const char *backend, const char *line)
   GThread *thread = g_thread_new ("meddler", change_transform, &meddler);
   GstFlowReturn flow = GST_FLOW_OK;
 
-  gst_harness_set_live (harness, FALSE);
+  harness_feed_as_file (harness);
   for (int f = 0; f < STORM_FRAMES; f++) {
     infos[f] = f > 0 && random_between (rand, 0, 5)
         ? infos[f - 1]
@@ -259,7 +259,7 @@ GST_START_TEST (test_storm_of_discard_levels)
   g_autoptr (GstHarness) harness =
       parsing_harness_new (BACKEND, "vc2dec name=it n-threads=3", "");
 
-  gst_harness_set_live (harness, FALSE);
+  harness_feed_as_file (harness);
   for (int f = 0; f < n_frames; f++) {
     configure (harness, "discard-levels=%d", f / 3 % 4);
     push_frames (harness, stream, f, f + 1);
