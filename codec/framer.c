@@ -256,6 +256,9 @@ read_unit (Vc2Framer *framer, bool at_end)
     return NEED_DATA;
   if (!take_unit (framer, data, size))
     return SPAN_ENDS;
+  framer->span.follows_loss |= unit->previous_size && framer->taken_size &&
+      unit->previous_size != framer->taken_size;
+  framer->taken_size = unit->size;
 
   if (framer->header.unit_size == 0) {
     framer->unit_end = framer->position;

@@ -20,7 +20,8 @@ typedef struct
   uint32_t picture_number;
   bool has_sequence_header; /* before its first picture */
   bool ends_sequence;
-  bool inter; /* its first picture needs others */
+  bool follows_loss; /* a unit names another size for the one before it */
+  bool inter;        /* its first picture needs others */
 } Vc2Span;
 
 /* The sequence in force, and the unit that declared it. */
@@ -53,6 +54,7 @@ typedef struct
   uint64_t walked_end;     /* of any unit so far */
   uint64_t newest_picture; /* or fragment */
   Vc2Unit unit;
+  size_t taken_size; /* of the last unit taken, or 0 if unknown */
   Vc2Slicing slicing;
   int next_slice, end_slice; /* of the unit */
   bool lacks_fragments;

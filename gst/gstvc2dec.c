@@ -43,9 +43,6 @@ GST_ELEMENT_REGISTER_DEFINE (
 
 #define PARENT (GST_VIDEO_DECODER_CLASS (gst_vc2_dec_parent_class))
 
-/* A video sink still shows a frame that is this late. */
-#define TOLERABLE_LATENESS (5 * GST_MSECOND)
-
 enum
 {
   PROP_DISCARD_LEVELS = GST_VC2_DEVICE_PROP_NEXT,
@@ -269,6 +266,16 @@ book_references (GstVc2Dec *self, Job *job, GstFlowReturn *flow)
 }
 
 static gboolean
+is_too_late (GstVideoDecoder *decoder, GstVideoCodecFrame *frame)
+{
+  gboolean obeys_qos = FALSE;
+
+  if (gst_video_decoder_get_max_decode_time (decoder, frame) < 0)
+    g_object_get (decoder, "qos", &obeys_qos, NULL);
+  return obeys_qos;
+}
+
+static gboolean
 is_dispensable (const Vc2Frame *frame)
 {
   return !frame->pictures[0].core_syntax ||
@@ -295,7 +302,7 @@ handle_frame (GstVideoDecoder *decoder, GstVideoCodecFrame *frame)
            (gint) g_atomic_int_get (&self->discard_levels))) == GST_FLOW_OK;
   if (!ready && flow == GST_FLOW_OK && job->input.bad_headers)
     flow = count_loss (self);
-  if (ready && gst_video_decoder_get_max_decode_time (decoder, frame) < 0 &&
+  if (ready && is_too_late (decoder, frame) &&
       is_dispensable (&job->input.frame))
     return finish_job (GST_ELEMENT (self), job, collect (self, 0, GST_FLOW_OK));
   if (!ready || (flow = allocate (self, job)) != GST_FLOW_OK ||
@@ -338,8 +345,17 @@ sink_event (GstVideoDecoder *decoder, GstEvent *event)
   return PARENT->sink_event (decoder, event);
 }
 
-/* The base class drops a frame after any lateness, even the jitter of a paced
- * source, which no dropping can make up. */
+static GstClockTime
+frame_duration (GstVideoDecoder *decoder)
+{
+  g_autoptr (GstVideoCodecState) state =
+      gst_video_decoder_get_output_state (decoder);
+
+  return state ? gst_vc2_frames_to_time (1, &state->info) : 0;
+}
+
+/* The base class drops a frame after any lateness, even that of a paced source,
+ * which no dropping can make up. A sink shows a frame until the next is due. */
 static gboolean
 src_event (GstVideoDecoder *decoder, GstEvent *event)
 {
@@ -350,7 +366,7 @@ src_event (GstVideoDecoder *decoder, GstEvent *event)
 
   if (GST_EVENT_TYPE (event) == GST_EVENT_QOS)
     gst_event_parse_qos (event, &type, &proportion, &lateness, &time);
-  if (lateness > 0 && lateness <= TOLERABLE_LATENESS &&
+  if (lateness > 0 && (GstClockTime) lateness <= frame_duration (decoder) &&
       type != GST_QOS_TYPE_THROTTLE)
     gst_event_take (&event, gst_event_new_qos (type, proportion, 0, time));
   return PARENT->src_event (decoder, event);
@@ -401,6 +417,7 @@ start (GstVideoDecoder *decoder)
 
   self->decoding = (GstVc2Decoding){ 0 };
   self->sequence = (Vc2Sequence){ 0 };
+  self->reorder.depth = 0;
   if (!gst_vc2_device_start (&self->device))
     return FALSE;
   self->references = vc2_references_new ();

@@ -154,11 +154,11 @@ handle_frame (GstVc2Parse *self, const Vc2Span *span)
   GstVc2Times times = gst_vc2_stamps_take (&self->stamps, span->picture_offset);
   const gboolean has_dts = GST_CLOCK_TIME_IS_VALID (times.dts);
 
-  if (self->framer.trouble) {
+  if (self->framer.trouble)
     gst_vc2_post_warning (self, g_steal_pointer (&self->framer.trouble));
-    /* A decoder must not wait for what a live source has lost. */
-    self->discont |= self->live;
-  }
+  /* A decoder that reorders must not wait for what a live source has lost. */
+  self->discont |= span->follows_loss && self->live &&
+      header.sequence.profile == VC2_PROFILE_LONG_GOP;
   if (gst_vc2_container_counts_ticks (
           self->sinkpad, header.sequence.frame_rate))
     times.duration = GST_CLOCK_TIME_NONE;
@@ -201,6 +201,8 @@ gst_vc2_parse_handle_span (GstVc2Parse *self, const Vc2Span *span)
 
     self->held = trailer ? gst_buffer_append (self->held, trailer) : self->held;
   }
+  if (span->n_pictures == 0 && span->ends_sequence)
+    gst_vc2_timeline_end_sequence (&self->timeline);
   if (flow == GST_FLOW_OK && (span->ends_sequence || self->input.pull_pad))
     flow = gst_vc2_parse_send_held (self);
   return flow;

@@ -110,7 +110,7 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   if (flow == GST_FLOW_OK)
     flow = handle_spans (self, FALSE);
   /* A demuxer or a live source has sent all that belongs to the frame. */
-  if (flow == GST_FLOW_OK && whole_units && (!self->raw || self->live))
+  if (flow == GST_FLOW_OK && (self->live || (whole_units && !self->raw)))
     flow = gst_vc2_parse_send_held (self);
   return gst_vc2_parse_refuses (self) ? GST_FLOW_ERROR : flow;
 }

@@ -150,12 +150,22 @@ output_first (GstVc2Reorder *reorder, GstFlowReturn flow)
   return output_frame (reorder->decoder, parts[0].frame, flow);
 }
 
-/* With more than this many waiting, what they wait for is taken to be lost. */
 static guint
-patience (const GstVc2Reorder *reorder)
+count_frames (const GstVc2Reorder *reorder)
 {
-  return reorder->hurries ? CLAMP (reorder->depth, 1, GST_VC2_MAX_REORDERED)
-                          : GST_VC2_MAX_REORDERED;
+  guint pictures = 0;
+
+  for (guint n = 0; n < reorder->count; n++)
+    pictures += reorder->waiting[n].n_pictures;
+  return pictures / vc2_sequence_pictures_per_frame (reorder->sequence);
+}
+
+/* Whether what the earliest frame waits for is taken to be lost. */
+static gboolean
+has_waited_enough (const GstVc2Reorder *reorder)
+{
+  return reorder->count > GST_VC2_MAX_REORDERED ||
+      (reorder->hurries && count_frames (reorder) > MAX (reorder->depth, 1));
 }
 
 gint
@@ -175,20 +185,20 @@ gst_vc2_reorder_push (
 
   if (decoded.intra && restarts (reorder, decoded.number))
     flow = gst_vc2_reorder_drain (reorder, flow);
-  if (reorder->hurries && is_before (decoded.number, reorder->next_number)) {
+  if (reorder->hurries && reorder->started &&
+      is_before (decoded.number, reorder->next_number)) {
     /* It was given up too soon. */
-    reorder->depth = patience (reorder) + 1;
+    reorder->depth = MAX (reorder->depth, 1) + 1;
     gst_clear_buffer (&decoded.frame->output_buffer);
     return output_frame (reorder->decoder, decoded.frame, flow);
   }
 
+  const guint waited = count_frames (reorder);
   insert (reorder, decoded);
   if (first_is_due (reorder))
-    reorder->depth = MAX (reorder->depth, reorder->count - 1);
-  else if (reorder->count > GST_VC2_MAX_REORDERED)
-    gst_vc2_reorder_note_loss (reorder);
+    reorder->depth = MAX (reorder->depth, waited);
   while (reorder->count > 0 &&
-      (first_is_due (reorder) || reorder->count > patience (reorder)))
+      (first_is_due (reorder) || has_waited_enough (reorder)))
     flow = output_first (reorder, flow);
   return flow;
 }
@@ -196,7 +206,7 @@ gst_vc2_reorder_push (
 void
 gst_vc2_reorder_note_loss (GstVc2Reorder *reorder)
 {
-  reorder->hurries |= reorder->live && reorder->started;
+  reorder->hurries |= reorder->live && (reorder->started || reorder->count > 0);
 }
 
 GstFlowReturn

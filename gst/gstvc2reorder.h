@@ -31,7 +31,7 @@ typedef struct
   guint count;
   gboolean started;
   guint32 next_number;
-  guint depth;      /* the most that have waited for a picture that then came */
+  guint depth;      /* the most frames that have waited for one that came */
   gboolean hurries; /* so no more than that may wait */
 } GstVc2Reorder;
 

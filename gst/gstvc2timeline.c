@@ -211,12 +211,20 @@ gst_vc2_timeline_stamp (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
   if (long_gop && span->ends_sequence) {
     /* qtmux ends its track with the last buffer, whatever is shown later. */
     times->duration = timeline->end - times->pts;
-    start_counting (timeline, timeline->end);
-    timeline->start = timeline->end;
-    timeline->continuity = GST_VC2_RESTARTS;
-    timeline->reorders = FALSE;
+    gst_vc2_timeline_end_sequence (timeline);
   }
   settle (timeline);
+}
+
+void
+gst_vc2_timeline_end_sequence (GstVc2Timeline *timeline)
+{
+  if (timeline->continuity != GST_VC2_CONTINUES)
+    return;
+  start_counting (timeline, timeline->end);
+  timeline->start = timeline->end;
+  timeline->continuity = GST_VC2_RESTARTS;
+  timeline->reorders = FALSE;
 }
 
 GstVc2Interval

@@ -55,6 +55,9 @@ typedef struct
 void gst_vc2_timeline_stamp (GstVc2Timeline *timeline,
     const Vc2Sequence *sequence, const Vc2Span *span, GstVc2Times *times);
 
+/* The numbers of a long GOP start afresh. */
+void gst_vc2_timeline_end_sequence (GstVc2Timeline *timeline);
+
 /* The frame that will hold @time, if an intra-only @sequence goes on. */
 GstVc2Interval gst_vc2_timeline_frame_at (
     GstVc2Timeline timeline, const Vc2Sequence *sequence, GstClockTime time);

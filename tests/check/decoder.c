@@ -7,7 +7,7 @@ file_harness_new (const char *backend, const char *decoder)
 {
   GstHarness *harness = parsing_harness_new (backend, decoder, "");
 
-  gst_harness_set_live (harness, FALSE);
+  harness_feed_as_file (harness);
   return harness;
 }
 
@@ -160,10 +160,13 @@ GST_START_TEST (test_paced_input_has_no_delay)
   g_autoptr (Stream) stream = random_stream (small_format (), 6);
 
   for (int d = 0; d < N_DECODERS; d++) {
-    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
+    g_autoptr (GstHarness) harness =
+        parsing_harness_new (BACKEND, decoders[d], "");
 
+    gst_harness_set_live (harness, FALSE);
     for (int f = 0; f < 6; f++) {
-      g_usleep (10 * G_TIME_SPAN_MILLISECOND);
+      /* Frames come alone, and in bursts. */
+      g_usleep (f > 1 && f != 4 ? 0 : 10 * G_TIME_SPAN_MILLISECOND);
       push_frames (harness, stream, f, f + 1);
       assert_pulls_frames (harness, stream, f, f + 1);
     }
@@ -196,9 +199,23 @@ GST_START_TEST (test_jitter_drops_no_frame)
     push_frames (harness, stream, f, f + 1);
     assert_pulls_frames (harness, stream, f, f + 1);
     gst_harness_push_upstream_event (harness,
-        gst_event_new_qos (
-            GST_QOS_TYPE_UNDERFLOW, 1, GST_MSECOND, f * FRAME_DURATION));
+        gst_event_new_qos (GST_QOS_TYPE_UNDERFLOW, 1, f * 5 * GST_MSECOND,
+            f * FRAME_DURATION));
   }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_late_frames_stay_without_qos)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 4);
+  g_autoptr (GstHarness) harness =
+      parsing_harness_new ("cpu", "vc2dec", "qos=false");
+
+  push_frames (harness, stream, 0, 1);
+  gst_harness_push_upstream_event (
+      harness, gst_event_new_qos (GST_QOS_TYPE_UNDERFLOW, 2, GST_SECOND, 0));
+  push_frames (harness, stream, 1, 4);
+  assert_pulls_frames (harness, stream, 0, 4);
 }
 GST_END_TEST;
 
@@ -353,6 +370,7 @@ decoder_suite (void)
   add_test_on_each_backend (tcase, test_paced_input_has_no_delay);
   tcase_add_test (tcase, test_jitter_drops_no_frame);
   add_test_on_each_backend (tcase, test_delay_of_a_file_is_reported);
+  tcase_add_test (tcase, test_late_frames_stay_without_qos);
   add_test_on_each_backend (tcase, test_late_frames_are_dropped);
   add_test_on_each_backend (tcase, test_discard_levels_gives_the_low_band);
   add_test_on_each_backend (tcase, test_buffers_are_reused);

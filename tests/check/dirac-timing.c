@@ -73,6 +73,47 @@ GST_START_TEST (test_flags_and_times)
 }
 GST_END_TEST;
 
+/* Byte by byte, the end of a sequence comes after its last frame is stamped. */
+GST_START_TEST (test_times_restart_with_a_late_end_of_sequence)
+{
+  const StreamFormat format = long_gop_format (false);
+  g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
+  g_autoptr (GstHarness) harness = parsing_harness_new ("cpu", "identity", "");
+
+  dirac->stream->picture_number = 0;
+  dirac_put_sequence (dirac, &format, OPEN_GOPS);
+  for (gsize at = 0; at < dirac->stream->bytes->len; at++)
+    gst_harness_push (harness, stream_buffer (dirac->stream, at, at + 1));
+
+  assert_equals_int (
+      gst_harness_buffers_in_queue (harness), dirac->pictures->len);
+  for (int p = 0; p < (int) dirac->pictures->len; p++) {
+    g_autoptr (GstBuffer) buffer = gst_harness_pull (harness);
+
+    assert_equals_uint64 (
+        GST_BUFFER_PTS (buffer), AT (dirac_picture (dirac, p)->shown));
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_live_picture_in_pieces_is_not_held)
+{
+  g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
+  g_autoptr (GstHarness) harness = parsing_harness_new ("cpu", "identity", "");
+
+  for (int p = 0; p < (int) dirac->pictures->len; p++) {
+    const DiracPicture *picture = dirac_picture (dirac, p);
+    const gsize middle = (picture->start + picture->end) / 2;
+
+    gst_harness_push (
+        harness, stream_buffer (dirac->stream, picture->start, middle));
+    gst_harness_push (
+        harness, stream_buffer (dirac->stream, middle, picture->end));
+    assert_equals_int (gst_harness_buffers_in_queue (harness), p + 1);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_dts_rises_across_sequences_of_fields)
 {
   const StreamFormat format = long_gop_format (true);
@@ -237,6 +278,8 @@ dirac_timing_suite (void)
   Suite *suite = suite_with_case ("dirac-timing", &tcase);
 
   tcase_add_test (tcase, test_flags_and_times);
+  tcase_add_test (tcase, test_times_restart_with_a_late_end_of_sequence);
+  tcase_add_test (tcase, test_live_picture_in_pieces_is_not_held);
   tcase_add_test (tcase, test_dts_rises_across_sequences_of_fields);
   tcase_add_test (tcase, test_missing_pictures_do_not_widen_seeks);
   tcase_add_test (tcase, test_next_lap_starts_where_the_last_ended);

@@ -48,7 +48,7 @@ decoder_new (const char *backend, const char *decoder, const char *properties)
 {
   GstHarness *harness = parsing_harness_new (backend, decoder, properties);
 
-  gst_harness_set_live (harness, FALSE);
+  harness_feed_as_file (harness);
   return harness;
 }
 
@@ -273,13 +273,9 @@ static GstHarness *
 live_decoder_after_a_loss (const char *backend, const Dirac *dirac, int lost)
 {
   GstHarness *harness = parsing_harness_new (backend, decoders[0], "");
-  const DiracPicture *next = dirac_picture (dirac, lost + 1);
-  GstBuffer *buffer = stream_buffer (dirac->stream, next->start, next->end);
 
-  gst_harness_set_live (harness, TRUE);
   push_pictures (harness, dirac, 0, lost);
-  GST_BUFFER_FLAG_SET (buffer, GST_BUFFER_FLAG_DISCONT);
-  assert_equals_int (gst_harness_push (harness, buffer), GST_FLOW_OK);
+  push_pictures (harness, dirac, lost + 1, lost + 2);
   return harness;
 }
 
@@ -327,6 +323,29 @@ GST_START_TEST (test_live_wait_grows_with_the_reordering)
 
   push_pictures_and_eos (harness, dirac, 4);
   assert_pulls_only (harness, dirac, ~(1U << 1 | 1U << 5), 0);
+}
+GST_END_TEST;
+
+/* It also parts the two fields of a frame. */
+GST_START_TEST (test_live_discont_alone_costs_nothing)
+{
+  g_autoptr (Dirac) dirac = long_gop_new (
+      "|0 1<0 6<1 7<6 2<1,6 3<2,7 4<3,6 5<4,7 10<7 11<10 8<7,10 9<8,11", true);
+
+  for (int p = 1; p < (int) dirac->pictures->len; p++) {
+    g_autoptr (GstHarness) harness =
+        parsing_harness_new (BACKEND, decoders[0], "");
+    const DiracPicture *picture = dirac_picture (dirac, p);
+    GstBuffer *buffer =
+        stream_buffer (dirac->stream, picture->start, picture->end);
+
+    GST_BUFFER_FLAG_SET (buffer, GST_BUFFER_FLAG_DISCONT);
+    push_pictures (harness, dirac, 0, p);
+    assert_equals_int (gst_harness_push (harness, buffer), GST_FLOW_OK);
+    push_pictures_and_eos (harness, dirac, p + 1);
+    assert_pulls_frames (
+        harness, dirac->stream, 0, (int) dirac->stream->frames->len);
+  }
 }
 GST_END_TEST;
 
@@ -412,6 +431,7 @@ dirac_suite (void)
   add_test_on_each_backend (tcase, test_lost_picture_costs_only_its_dependants);
   add_test_on_each_backend (tcase, test_live_frames_are_on_time_after_a_loss);
   add_test_on_each_backend (tcase, test_live_wait_grows_with_the_reordering);
+  add_test_on_each_backend (tcase, test_live_discont_alone_costs_nothing);
   add_test_on_each_backend (tcase, test_capture_starts_at_the_next_entry);
   add_test_on_each_backend (tcase, test_flush_into_a_gop_is_no_fault);
   add_test_on_each_backend (tcase, test_lateness_spares_references);
