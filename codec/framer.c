@@ -38,6 +38,13 @@ has_all_pictures (const Vc2Framer *framer)
       (span->n_pictures == 1 && span->picture_number % 2);
 }
 
+/* A long GOP reorders its fields one by one. */
+static bool
+is_reordered (const Vc2Framer *framer)
+{
+  return framer->header.sequence.profile == VC2_PROFILE_LONG_GOP;
+}
+
 static bool
 is_whole (const Vc2Framer *framer)
 {
@@ -140,12 +147,10 @@ take_picture (Vc2Framer *framer, const uint8_t *data, size_t size)
   Vc2Span *span = &framer->span;
   Vc2Picture picture;
 
-  /* A long GOP reorders its fields one by one. */
-  const bool reordered =
-      framer->header.sequence.profile == VC2_PROFILE_LONG_GOP;
   if (has_all_pictures (framer) ||
       (span->n_pictures == 1 &&
-          (reordered ? number != span->picture_number + 1 : number % 2 == 0)))
+          (is_reordered (framer) ? number != span->picture_number + 1
+                                 : number % 2 == 0)))
     return false;
   framer->newest_picture = framer->position;
   if (span->n_pictures++ == 0) {
@@ -336,7 +341,10 @@ check (Vc2Framer *framer, bool at_end)
   framer->state = VC2_FRAMER_AT_UNIT;
   framer->position = framer->span.end = framer->unit_end;
   framer->span.ends_sequence = ends_sequence;
-  return ends_sequence && can_end (framer) ? SPAN_ENDS : GO_ON;
+  /* Only fields that are not reordered may pair across sequences. */
+  const bool closes = can_end (framer) ||
+      (framer->span.n_pictures > 0 && is_reordered (framer));
+  return ends_sequence && closes ? SPAN_ENDS : GO_ON;
 }
 
 bool

@@ -22,7 +22,8 @@ struct _GstVc2Dec
 {
   GstVideoDecoder parent;
   GstVc2Device device;
-  guint discard_levels; /* atomic */
+  guint discard_levels;    /* atomic */
+  gint tolerable_lateness; /* atomic, in milliseconds */
 
   GstVc2Decoding decoding;
   GstVideoCodecState *input_state;
@@ -42,6 +43,9 @@ GST_ELEMENT_REGISTER_DEFINE (
     vc2dec, "vc2dec", GST_RANK_PRIMARY, GST_TYPE_VC2_DEC);
 
 #define PARENT (GST_VIDEO_DECODER_CLASS (gst_vc2_dec_parent_class))
+
+/* A video sink still shows a frame that is this late. */
+#define SINK_TOLERANCE (5 * GST_MSECOND)
 
 enum
 {
@@ -164,6 +168,19 @@ decide_allocation (GstVideoDecoder *decoder, GstQuery *query)
       self->device.delay + 1 + gst_vc2_reorder_capacity (&self->reorder));
 }
 
+/* No dropping makes up for a late source, and a sink adds a frame's duration to
+ * its tolerance. A source that can seek may be played fast, which shortens it.
+ */
+static void
+choose_tolerance (GstVc2Dec *self)
+{
+  const GstClockTime tolerance = SINK_TOLERANCE +
+      gst_vc2_frames_to_time (self->device.may_be_paced ? 1 : 0, &self->info);
+
+  g_atomic_int_set (&self->tolerable_lateness,
+      (gint) GST_TIME_AS_MSECONDS (MIN (tolerance, GST_SECOND)));
+}
+
 static GstFlowReturn
 set_output (GstVc2Dec *self, const Vc2Sequence *sequence, gint discard)
 {
@@ -195,6 +212,7 @@ set_output (GstVc2Dec *self, const Vc2Sequence *sequence, gint discard)
       self->device.delay + (gst_vc2_reorder_capacity (&self->reorder) > 0),
       info);
   gst_video_decoder_set_latency (decoder, latency, latency);
+  choose_tolerance (self);
 
   gst_vc2_sequence_to_info (sequence, discard, info);
   gst_vc2_info_follow_upstream (info, decoder->sinkpad);
@@ -345,17 +363,8 @@ sink_event (GstVideoDecoder *decoder, GstEvent *event)
   return PARENT->sink_event (decoder, event);
 }
 
-static GstClockTime
-frame_duration (GstVideoDecoder *decoder)
-{
-  g_autoptr (GstVideoCodecState) state =
-      gst_video_decoder_get_output_state (decoder);
-
-  return state ? gst_vc2_frames_to_time (1, &state->info) : 0;
-}
-
-/* The base class drops a frame after any lateness, even that of a paced source,
- * which no dropping can make up. A sink shows a frame until the next is due. */
+/* The base class drops a frame after any lateness, even if the sink would show
+ * it. */
 static gboolean
 src_event (GstVideoDecoder *decoder, GstEvent *event)
 {
@@ -366,7 +375,9 @@ src_event (GstVideoDecoder *decoder, GstEvent *event)
 
   if (GST_EVENT_TYPE (event) == GST_EVENT_QOS)
     gst_event_parse_qos (event, &type, &proportion, &lateness, &time);
-  if (lateness > 0 && (GstClockTime) lateness <= frame_duration (decoder) &&
+  if (lateness > 0 &&
+      GST_TIME_AS_MSECONDS (lateness) <
+          g_atomic_int_get (&GST_VC2_DEC (decoder)->tolerable_lateness) &&
       type != GST_QOS_TYPE_THROTTLE)
     gst_event_take (&event, gst_event_new_qos (type, proportion, 0, time));
   return PARENT->src_event (decoder, event);

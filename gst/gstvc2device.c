@@ -195,7 +195,7 @@ gst_vc2_device_choose_delay (
   device->delay =
       capacity > 1 && !gst_vc2_upstream_is_live (sinkpad) ? capacity : 0;
   /* Bytes first, since the parser reads ahead to answer about time. */
-  device->may_be_paced = device->delay > 0 &&
+  device->may_be_paced =
       !gst_vc2_upstream_can_seek (sinkpad, GST_FORMAT_BYTES) &&
       !gst_vc2_upstream_can_seek (sinkpad, GST_FORMAT_TIME);
 }

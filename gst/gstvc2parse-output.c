@@ -3,6 +3,8 @@
 #include "gst/gstvc2formats.h"
 #include "gst/gstvc2parse.h"
 
+#define MAX_LEADER_BYTES (1 << 20)
+
 GstFlowReturn
 gst_vc2_parse_send_held (GstVc2Parse *self)
 {
@@ -96,6 +98,14 @@ set_flags (const GstVc2Parse *self, GstBuffer *frame, const Vc2Span *span)
     GST_BUFFER_FLAG_SET (frame, GST_BUFFER_FLAG_DELTA_UNIT);
 }
 
+static void
+set_times (GstBuffer *frame, const GstVc2Times *times)
+{
+  GST_BUFFER_PTS (frame) = times->pts;
+  GST_BUFFER_DTS (frame) = times->dts;
+  GST_BUFFER_DURATION (frame) = times->duration;
+}
+
 static GstFlowReturn
 hold_frame (GstVc2Parse *self, const Vc2Span *span, const GstVc2Times *times)
 {
@@ -111,13 +121,14 @@ hold_frame (GstVc2Parse *self, const Vc2Span *span, const GstVc2Times *times)
       gst_vc2_input_get (&self->input, span->start, span->end - span->start);
   if (!frame)
     return self->input.flow;
+  if (self->leader)
+    gst_buffer_prepend_memory (frame, gst_buffer_get_all_memory (self->leader));
+  gst_clear_buffer (&self->leader);
   if (!span->has_sequence_header && (self->discont || changed))
     frame = gst_buffer_append (
         gst_buffer_new_memdup (header->unit, header->unit_size), frame);
 
-  GST_BUFFER_PTS (frame) = times->pts;
-  GST_BUFFER_DTS (frame) = times->dts;
-  GST_BUFFER_DURATION (frame) = times->duration;
+  set_times (frame, times);
   GST_BUFFER_OFFSET (frame) = GST_BUFFER_OFFSET_END (frame) =
       GST_BUFFER_OFFSET_NONE;
   set_flags (self, frame, span);
@@ -186,6 +197,38 @@ handle_frame (GstVc2Parse *self, const Vc2Span *span)
   return hold_frame (self, span, &times);
 }
 
+/* Their frame has gone. In a long GOP they go with the next, since later
+ * parsers take a missing unit for a loss, and need the end of a sequence. */
+static void
+keep_for_next_frame (GstVc2Parse *self, GstBuffer *units)
+{
+  self->leader = self->leader ? gst_buffer_append (self->leader, units) : units;
+  if (self->framer.header.sequence.profile != VC2_PROFILE_LONG_GOP ||
+      gst_buffer_get_size (self->leader) > MAX_LEADER_BYTES)
+    gst_clear_buffer (&self->leader);
+}
+
+/* Units that follow a frame, and came after it was stamped. */
+static void
+handle_trailer (GstVc2Parse *self, const Vc2Span *span)
+{
+  GstBuffer *units =
+      gst_vc2_input_get (&self->input, span->start, span->end - span->start);
+  GstVc2Times times = { 0 };
+
+  if (self->held)
+    times = (GstVc2Times){ GST_BUFFER_PTS (self->held),
+      GST_BUFFER_DTS (self->held), GST_BUFFER_DURATION (self->held) };
+  if (span->ends_sequence)
+    gst_vc2_timeline_end_sequence (&self->timeline, &times);
+  if (units && self->held) {
+    self->held = gst_buffer_append (self->held, units);
+    set_times (self->held, &times);
+  } else if (units) {
+    keep_for_next_frame (self, units);
+  }
+}
+
 GstFlowReturn
 gst_vc2_parse_handle_span (GstVc2Parse *self, const Vc2Span *span)
 {
@@ -195,14 +238,9 @@ gst_vc2_parse_handle_span (GstVc2Parse *self, const Vc2Span *span)
     flow = gst_vc2_parse_send_held (self);
     if (flow == GST_FLOW_OK)
       flow = handle_frame (self, span);
-  } else if (self->held) {
-    GstBuffer *trailer =
-        gst_vc2_input_get (&self->input, span->start, span->end - span->start);
-
-    self->held = trailer ? gst_buffer_append (self->held, trailer) : self->held;
+  } else {
+    handle_trailer (self, span);
   }
-  if (span->n_pictures == 0 && span->ends_sequence)
-    gst_vc2_timeline_end_sequence (&self->timeline);
   if (flow == GST_FLOW_OK && (span->ends_sequence || self->input.pull_pad))
     flow = gst_vc2_parse_send_held (self);
   return flow;

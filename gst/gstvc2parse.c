@@ -41,6 +41,7 @@ restart (GstVc2Parse *self, guint64 offset)
   vc2_framer_restart (&self->framer, offset);
   gst_vc2_stamps_clear (&self->stamps);
   gst_clear_buffer (&self->held);
+  gst_clear_buffer (&self->leader);
   self->discont = TRUE;
 }
 

@@ -63,8 +63,9 @@ struct _GstVc2Parse
   GstVc2Timeline timeline;
   GstVc2Stamps stamps;
   GstVc2Overlap overlap;
-  GstBuffer *held; /* a frame whose end of sequence may yet arrive */
-  GList *events;   /* to go ahead of the next frame */
+  GstBuffer *held;   /* a frame whose end of sequence may yet arrive */
+  GstBuffer *leader; /* units that came too late for their frame */
+  GList *events;     /* to go ahead of the next frame */
   Vc2Sequence announced;
   Vc2Sequence first; /* since upstream's caps */
   gboolean has_first;

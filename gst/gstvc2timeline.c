@@ -117,13 +117,13 @@ time_by_number (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
 /* One frame at a time is decoded ahead of those shown before it. Half steps
  * lead up to that from the start of a sequence, since times must rise. */
 static GstClockTime
-decoding_time (const GstVc2Timeline *timeline, const Vc2Span *span,
+decoding_time (const GstVc2Timeline *timeline, gboolean is_last,
     GstClockTime now, GstClockTime pts)
 {
   const GstClockTime field = time_of (timeline, 1);
   GstClockTime ahead = 0;
 
-  if (timeline->reorders && !span->ends_sequence)
+  if (timeline->reorders && !is_last)
     ahead = time_of (timeline, 2);
   else if (pts > now + field / 2)
     ahead = field;
@@ -162,8 +162,11 @@ stamp_long_gop (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
   /* A container's duration is only the step to the next DTS. */
   times->duration = leads ? (GstClockTime) time_of (timeline, fields)
                           : count_fields (timeline, fields);
-  if (!has_pts && (!has_dts || times->pts != times->dts))
-    times->dts = decoding_time (timeline, span, now, times->pts);
+  timeline->closing_dts = times->dts;
+  if (!has_pts && (!has_dts || times->pts != times->dts)) {
+    times->dts = decoding_time (timeline, FALSE, now, times->pts);
+    timeline->closing_dts = decoding_time (timeline, TRUE, now, times->pts);
+  }
 }
 
 static void
@@ -208,19 +211,20 @@ gst_vc2_timeline_stamp (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
     stamp_intra (timeline, times);
   timeline->end = MAX (timeline->end, times->pts + times->duration);
 
-  if (long_gop && span->ends_sequence) {
-    /* qtmux ends its track with the last buffer, whatever is shown later. */
-    times->duration = timeline->end - times->pts;
-    gst_vc2_timeline_end_sequence (timeline);
-  }
+  if (long_gop && span->ends_sequence)
+    gst_vc2_timeline_end_sequence (timeline, times);
   settle (timeline);
 }
 
 void
-gst_vc2_timeline_end_sequence (GstVc2Timeline *timeline)
+gst_vc2_timeline_end_sequence (GstVc2Timeline *timeline, GstVc2Times *last)
 {
   if (timeline->continuity != GST_VC2_CONTINUES)
     return;
+
+  /* qtmux ends its track with the last buffer, whatever is shown later. */
+  last->dts = timeline->closing_dts;
+  last->duration = timeline->end - last->pts;
   start_counting (timeline, timeline->end);
   timeline->start = timeline->end;
   timeline->continuity = GST_VC2_RESTARTS;

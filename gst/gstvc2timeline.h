@@ -45,18 +45,21 @@ typedef struct
   guint64 spans;
   gboolean reorders;
 
-  GstClockTime start;   /* of the sequence, or zero if unknown */
-  GstClockTime end;     /* of the last frame shown so far */
-  GstClockTime settled; /* no frame still to come is shown before this */
-  GstClockTime lead;    /* no frame so far was coded further ahead */
+  GstClockTime start;       /* of the sequence, or zero if unknown */
+  GstClockTime end;         /* of the last frame shown so far */
+  GstClockTime settled;     /* no frame still to come is shown before this */
+  GstClockTime lead;        /* no frame so far was coded further ahead */
+  GstClockTime closing_dts; /* of the last frame, should its sequence end */
 } GstVc2Timeline;
 
 /* Completes @times, which holds what upstream gave for the frame. */
 void gst_vc2_timeline_stamp (GstVc2Timeline *timeline,
     const Vc2Sequence *sequence, const Vc2Span *span, GstVc2Times *times);
 
-/* The numbers of a long GOP start afresh. */
-void gst_vc2_timeline_end_sequence (GstVc2Timeline *timeline);
+/* The numbers of a long GOP start afresh. Amends the times of its @last frame.
+ */
+void gst_vc2_timeline_end_sequence (
+    GstVc2Timeline *timeline, GstVc2Times *last);
 
 /* The frame that will hold @time, if an intra-only @sequence goes on. */
 GstVc2Interval gst_vc2_timeline_frame_at (

@@ -205,6 +205,22 @@ GST_START_TEST (test_jitter_drops_no_frame)
 }
 GST_END_TEST;
 
+/* At a high rate, the sink would drop every frame that is this late. */
+GST_START_TEST (test_file_is_not_allowed_a_late_frame)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 4);
+  g_autoptr (GstHarness) harness = file_harness_new ("cpu", "vc2dec");
+
+  push_frames (harness, stream, 0, 1);
+  assert_pulls_frames (harness, stream, 0, 1);
+  gst_harness_push_upstream_event (harness,
+      gst_event_new_qos (GST_QOS_TYPE_UNDERFLOW, 1, 15 * GST_MSECOND, 0));
+  push_frames (harness, stream, 1, 4);
+  fail_unless (gst_harness_push_event (harness, gst_event_new_eos ()));
+  assert_pulls_frames (harness, stream, 2, 4);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_late_frames_stay_without_qos)
 {
   g_autoptr (Stream) stream = random_stream (small_format (), 4);
@@ -370,6 +386,7 @@ decoder_suite (void)
   add_test_on_each_backend (tcase, test_paced_input_has_no_delay);
   tcase_add_test (tcase, test_jitter_drops_no_frame);
   add_test_on_each_backend (tcase, test_delay_of_a_file_is_reported);
+  tcase_add_test (tcase, test_file_is_not_allowed_a_late_frame);
   tcase_add_test (tcase, test_late_frames_stay_without_qos);
   add_test_on_each_backend (tcase, test_late_frames_are_dropped);
   add_test_on_each_backend (tcase, test_discard_levels_gives_the_low_band);

@@ -1,4 +1,5 @@
 /* Flags, times, seeking and reverse play in raw long-GOP streams. */
+#include "codec/units.h"
 #include "tests/check/dirac-streams.h"
 #include "tests/check/suites.h"
 
@@ -73,25 +74,79 @@ GST_START_TEST (test_flags_and_times)
 }
 GST_END_TEST;
 
-/* Byte by byte, the end of a sequence comes after its last frame is stamped. */
-GST_START_TEST (test_times_restart_with_a_late_end_of_sequence)
+/* Two sequences that both count from zero. */
+static Dirac *
+joined_clip_new (const char *plan, bool field_coding)
 {
-  const StreamFormat format = long_gop_format (false);
-  g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
-  g_autoptr (GstHarness) harness = parsing_harness_new ("cpu", "identity", "");
+  const StreamFormat format = long_gop_format (field_coding);
+  Dirac *dirac = long_gop_new (plan, field_coding);
 
   dirac->stream->picture_number = 0;
-  dirac_put_sequence (dirac, &format, OPEN_GOPS);
-  for (gsize at = 0; at < dirac->stream->bytes->len; at++)
-    gst_harness_push (harness, stream_buffer (dirac->stream, at, at + 1));
+  dirac_put_sequence (dirac, &format, plan);
+  return dirac;
+}
 
-  assert_equals_int (
-      gst_harness_buffers_in_queue (harness), dirac->pictures->len);
+static GstHarness *
+parse_in_chunks (
+    const Dirac *dirac, gsize chunk, const char *after, gboolean live)
+{
+  GstHarness *harness = parsing_harness_new ("cpu", after, "");
+  const gsize size = dirac->stream->bytes->len;
+
+  gst_harness_set_live (harness, live);
+  for (gsize at = 0; at < size; at += chunk)
+    gst_harness_push (
+        harness, stream_buffer (dirac->stream, at, MIN (at + chunk, size)));
+  fail_unless (gst_harness_push_event (harness, gst_event_new_eos ()));
+  return harness;
+}
+
+/* Byte by byte, the end of a sequence comes after its last frame is stamped. */
+GST_START_TEST (test_times_do_not_depend_on_the_chunks)
+{
+  g_autoptr (Dirac) dirac = joined_clip_new (PYRAMIDS, false);
+  g_autoptr (GstHarness) whole =
+      parse_in_chunks (dirac, G_MAXINT, "identity", FALSE);
+  g_autoptr (GstHarness) bytes = parse_in_chunks (dirac, 1, "identity", FALSE);
+
   for (int p = 0; p < (int) dirac->pictures->len; p++) {
+    g_autoptr (GstBuffer) expected = gst_harness_try_pull (whole);
+    g_autoptr (GstBuffer) actual = gst_harness_try_pull (bytes);
+
+    fail_unless (expected && actual);
+    assert_equals_uint64 (
+        GST_BUFFER_PTS (actual), AT (dirac_picture (dirac, p)->shown));
+    assert_equals_uint64 (GST_BUFFER_DTS (actual), GST_BUFFER_DTS (expected));
+    assert_equals_uint64 (
+        GST_BUFFER_DURATION (actual), GST_BUFFER_DURATION (expected));
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_live_parser_passes_on_a_late_end_of_sequence)
+{
+  g_autoptr (Dirac) dirac = joined_clip_new (PYRAMIDS, false);
+  g_autoptr (GstHarness) harness = parse_in_chunks (dirac, 1, "identity", TRUE);
+  g_autoptr (GstBuffer) output = gst_harness_take_all_data_as_buffer (harness);
+  const gsize size = dirac->stream->bytes->len - VC2_UNIT_HEADER_BYTES;
+
+  assert_equals_uint64 (gst_buffer_get_size (output), size);
+  fail_unless (
+      gst_buffer_memcmp (output, 0, dirac->stream->bytes->data, size) == 0);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_sequence_ends_after_a_lone_field)
+{
+  g_autoptr (Dirac) dirac = joined_clip_new ("|0 3<0 1<0,3 2<0,3", true);
+  g_autoptr (GstHarness) harness =
+      parse_in_chunks (dirac, G_MAXINT, "vc2dec", FALSE);
+
+  assert_equals_int (gst_harness_buffers_in_queue (harness), 4);
+  for (int f = 0; f < 4; f++) {
     g_autoptr (GstBuffer) buffer = gst_harness_pull (harness);
 
-    assert_equals_uint64 (
-        GST_BUFFER_PTS (buffer), AT (dirac_picture (dirac, p)->shown));
+    assert_equals_uint64 (GST_BUFFER_PTS (buffer), AT (f));
   }
 }
 GST_END_TEST;
@@ -278,7 +333,9 @@ dirac_timing_suite (void)
   Suite *suite = suite_with_case ("dirac-timing", &tcase);
 
   tcase_add_test (tcase, test_flags_and_times);
-  tcase_add_test (tcase, test_times_restart_with_a_late_end_of_sequence);
+  tcase_add_test (tcase, test_times_do_not_depend_on_the_chunks);
+  tcase_add_test (tcase, test_live_parser_passes_on_a_late_end_of_sequence);
+  tcase_add_test (tcase, test_sequence_ends_after_a_lone_field);
   tcase_add_test (tcase, test_live_picture_in_pieces_is_not_held);
   tcase_add_test (tcase, test_dts_rises_across_sequences_of_fields);
   tcase_add_test (tcase, test_missing_pictures_do_not_widen_seeks);
