@@ -199,7 +199,7 @@ GST_START_TEST (test_jitter_drops_no_frame)
     push_frames (harness, stream, f, f + 1);
     assert_pulls_frames (harness, stream, f, f + 1);
     gst_harness_push_upstream_event (harness,
-        gst_event_new_qos (GST_QOS_TYPE_UNDERFLOW, 1, f * 5 * GST_MSECOND,
+        gst_event_new_qos (GST_QOS_TYPE_UNDERFLOW, 1, 5 * GST_MSECOND * f,
             f * FRAME_DURATION));
   }
 }
