@@ -108,6 +108,8 @@ gst_vc2_device_start (GstVc2Device *device)
   device->active = GST_VC2_BACKEND_AUTO;
   const GstVc2Device settings = *device;
   GST_OBJECT_UNLOCK (device->element);
+  device->burst_frames = 0;
+  device->paced_frames = LONGEST_BURST;
 
   if (settings.wanted != GST_VC2_BACKEND_CPU) {
     device->engine = gst_vc2_gpu_open (device->element, settings.device_id,
@@ -205,9 +207,13 @@ gst_vc2_device_choose_delay (
 static gboolean
 is_paced (GstVc2Device *device)
 {
-  if (g_get_monotonic_time () - device->collected_at > PACED_WAIT)
+  if (g_get_monotonic_time () - device->collected_at > PACED_WAIT) {
+    /* After a long run, it is more likely a hiccup of a fast source. */
+    device->paced_frames =
+        device->burst_frames > LONGEST_BURST ? 1 : LONGEST_BURST;
     device->burst_frames = 0;
-  return device->may_be_paced && device->burst_frames++ < LONGEST_BURST;
+  }
+  return device->burst_frames++ < device->paced_frames && device->may_be_paced;
 }
 
 gint

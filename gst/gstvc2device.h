@@ -30,6 +30,7 @@ typedef struct
   gboolean may_be_paced;
   gint64 collected_at;  /* when the wait for input began */
   guint64 burst_frames; /* since the last long wait */
+  guint paced_frames;   /* how many of those are finished at once */
 } GstVc2Device;
 
 enum
