@@ -10,14 +10,6 @@ constexpr int SMALL_BAND = 1 << 18;
 template <int W>
 constexpr int LONG_STRIP = W == VC2_WAVELET_FIDELITY ? SHORT_STRIP : 4;
 constexpr int AHEAD = 5;
-
-/* At the finest level, the strips of a block share those rows, in at most
- * 48 KiB. At coarser ones, that costs more than it saves. */
-constexpr int SHARING_STRIPS = 8;
-constexpr int SHARING_BLOCKS_PER_SM = 3;
-template <int W>
-constexpr int SHARING_STRIP = W == VC2_WAVELET_FIDELITY ? 1 : 2;
-
 constexpr int SAMPLES = 2 * COLUMNS;
 
 template <typename Sample>
@@ -42,32 +34,53 @@ signed_sample (const Vc2Channel &from, const Samples<Sample> &samples, int i)
   }
 }
 
-/* A lane's columns of the input, and their horizontal steps. */
-template <int W, typename Sample>
-struct RowReader
+template <typename Coefficient>
+__device__ __forceinline__ void
+store_half (Vector<Coefficient, COLUMNS> &to, const int32_t *half)
 {
-  const Strip &strip;
-  const Vc2Channel from;
-  const uint8_t *top;
+  Vector<Coefficient, COLUMNS> values;
 
-  __device__ __forceinline__ explicit RowReader (const Strip &strip)
-      : strip (strip), from (strip.component.samples)
-  {
-    const int x = 2 * nearest_column (strip);
+  VC2_UNROLL
+  for (int i = 0; i < COLUMNS; i++)
+    values.at[i] = (Coefficient) half[i];
+  to = values;
+}
 
-    top = vc2_channel_at (&from, from.step < 0 ? x + SAMPLES - 1 : x, 0);
-  }
+template <typename Coefficient>
+__device__ __forceinline__ void
+store_bands (const Strip &strip, int y, const Row &even, const Row &odd)
+{
+  const BandColumns<Coefficient> bands (strip, strip.column);
 
-  __device__ __forceinline__ Samples<Sample> load (int parity, int y) const
-  {
+  store_half (bands.low (y), even.halves[0]);
+  store_half (bands.high (VC2_EVEN, 1, y), even.halves[1]);
+  store_half (bands.high (VC2_ODD, 0, y), odd.halves[0]);
+  store_half (bands.high (VC2_ODD, 1, y), odd.halves[1]);
+}
+
+template <int W, typename Sample, int Rows>
+__global__ void
+__launch_bounds__ (WARP *STRIPS_PER_BLOCK, BLOCKS_PER_SM)
+    analyse_level (const __grid_constant__ Level level)
+{
+  const Strip strip =
+      find_strip (level, outer_lanes (steps_of<W, true> ()), Rows);
+  const Vc2Channel from = strip.component.samples;
+  const int x = 2 * nearest_column (strip);
+  const uint8_t *top =
+      vc2_channel_at (&from, from.step < 0 ? x + SAMPLES - 1 : x, 0);
+
+  await_previous_kernel ();
+  if (strip.row >= strip.height)
+    return;
+
+  auto fetch = [&] (int parity, int y) {
     const int row = MIN (2 * y + parity, from.height - 1);
 
-    return load_once (
-        *(const Samples<Sample> *) (top + (ptrdiff_t) row * (int) from.stride));
-  }
-
-  __device__ __forceinline__ Row lift (const Samples<Sample> &samples) const
-  {
+    return *(
+        const Samples<Sample> *) (top + (ptrdiff_t) row * (int) from.stride);
+  };
+  auto prepare = [&] (int /*parity*/, const Samples<Sample> &samples) {
     constexpr int shift = steps_of<W, true> ().shift;
     Row row;
 
@@ -77,160 +90,31 @@ struct RowReader
           signed_sample<Sample> (from, samples, i) * (1 << shift);
     lift_across<W, true> (row, strip.column, strip.width);
     return row;
-  }
-};
-
-template <typename Coefficient>
-__device__ __forceinline__ Vector<Coefficient, COLUMNS>
-vector_of (const int32_t *half)
-{
-  Vector<Coefficient, COLUMNS> values;
-
-  VC2_UNROLL
-  for (int i = 0; i < COLUMNS; i++)
-    values.at[i] = (Coefficient) half[i];
-  return values;
-}
-
-template <typename Coefficient>
-__device__ __forceinline__ void
-store_bands_as (const Strip &strip, int y, const Row &even, const Row &odd)
-{
-  const BandColumns<Coefficient> bands (strip, strip.column);
-
-  bands.low (y) = vector_of<int32_t> (even.halves[0]);
-  VC2_UNROLL
-  for (int b = 1; b < 4; b++)
-    store_once (bands.high (b / 2, b % 2, y),
-        vector_of<Coefficient> ((b / 2 ? odd : even).halves[b % 2]));
-}
-
-/* Takes the vertical steps, as lift_down () does, and stores the bands. */
-template <int W, int Rows, int Ahead, typename Fetch, typename Prepare>
-__device__ __forceinline__ void
-analyse_strip (const Strip &strip, bool narrow, Fetch fetch, Prepare prepare)
-{
-  if (strip.row >= strip.height)
-    return;
-
-  lift_down<W, true, Rows, Ahead> (
-      strip, fetch, prepare, [&] (int y, const Row &even, const Row &odd) {
-        if (!strip.owns_columns || y >= strip.height)
-          return;
-
-        if (narrow)
-          store_bands_as<int16_t> (strip, y, even, odd);
-        else
-          store_bands_as<int32_t> (strip, y, even, odd);
-      });
-}
-
-template <int W, int Rows>
-__global__ void
-__launch_bounds__ (WARP *STRIPS_PER_BLOCK, BLOCKS_PER_SM)
-    analyse_low_band (const __grid_constant__ Level level)
-{
-  const Strip strip =
-      find_strip (level, outer_lanes (steps_of<W, true> ()), Rows);
-  const RowReader<W, int32_t> reader (strip);
-
-  await_previous_kernel ();
-  analyse_strip<W, Rows, AHEAD> (
-      strip, level.narrow,
-      [&] (int parity, int y) { return reader.load (parity, y); },
-      [&] (int /*parity*/, const auto &samples) {
-        return reader.lift (samples);
-      });
-}
-
-template <int W, typename Sample>
-__global__ void
-__launch_bounds__ (WARP *SHARING_STRIPS, SHARING_BLOCKS_PER_SM)
-    analyse_picture (const __grid_constant__ Level level)
-{
-  constexpr int height = SHARING_STRIP<W> * SHARING_STRIPS;
-  constexpr int reach = vc2_wavelet_reach (steps_of<W, true> ());
-  constexpr int n_rows = 2 * (height + 2 * reach);
-  constexpr int turns = vc2_divide_up (n_rows, SHARING_STRIPS);
-  __shared__ Vector<int32_t, COLUMNS> lifted[n_rows][2][WARP];
-  const Strip strip =
-      find_strip (level, outer_lanes (steps_of<W, true> ()), SHARING_STRIP<W>);
-  const RowReader<W, Sample> reader (strip);
-  const int top = (int) blockIdx.y * height - reach;
-  Samples<Sample> samples[turns];
-
-  auto for_own_rows = [] (auto body) {
-    unrolled<turns> ([&] (auto turn) {
-      const int row = turn.value * SHARING_STRIPS + (int) threadIdx.y;
-
-      if (turn.value < n_rows / SHARING_STRIPS || row < n_rows)
-        body (turn.value, row);
-    });
   };
+  auto store = [&] (int y, const Row &even, const Row &odd) {
+    if (!strip.owns_columns || y >= strip.height)
+      return;
 
-  await_previous_kernel ();
-  if (top + reach >= strip.height)
-    return;
-
-  for_own_rows ([&] (int turn, int row) {
-    samples[turn] =
-        reader.load (row % 2, vc2_clamp (top + row / 2, 0, strip.height - 1));
-  });
-  for_own_rows ([&] (int turn, int row) {
-    const Row values = reader.lift (samples[turn]);
-
-    VC2_UNROLL
-    for (int half = 0; half < 2; half++)
-      lifted[row][half][threadIdx.x] = vector_of<int32_t> (values.halves[half]);
-  });
-  __syncthreads ();
-
-  auto fetch = [&] (int parity, int y) {
-    Row row;
-
-    VC2_UNROLL
-    for (int half = 0; half < 2; half++) {
-      const auto values = lifted[2 * (y - top) + parity][half][threadIdx.x];
-
-      memcpy (row.halves[half], &values, sizeof values);
-    }
-    return row;
+    if (level.narrow)
+      store_bands<int16_t> (strip, y, even, odd);
+    else
+      store_bands<int32_t> (strip, y, even, odd);
   };
-  analyse_strip<W, SHARING_STRIP<W>, 0> (strip, level.narrow, fetch,
-      [] (int /*parity*/, const Row &row) { return row; });
+  lift_down<W, true, Rows, AHEAD> (strip, fetch, prepare, store);
 }
 
-template <int... W>
+template <typename Sample, bool Small, int... W>
 void
 launch_analysis (Vc2Lane *lane, const Level &level,
     std::integer_sequence<int, W...> /*wavelets*/)
 {
-  struct Kernel
-  {
-    void (*function) (Level);
-    int rows, strips;
-  };
-  const Kernel of_bytes[] = { { analyse_picture<W, uint8_t>, SHARING_STRIP<W>,
-      SHARING_STRIPS }... };
-  const Kernel of_words[] = { { analyse_picture<W, uint16_t>, SHARING_STRIP<W>,
-      SHARING_STRIPS }... };
-  const Kernel of_large_band[] = { { analyse_low_band<W, LONG_STRIP<W>>,
-      LONG_STRIP<W>, STRIPS_PER_BLOCK }... };
-  const Kernel of_small_band[] = { { analyse_low_band<W, SHORT_STRIP>,
-      SHORT_STRIP, STRIPS_PER_BLOCK }... };
-  const Kernel *kernels = of_small_band;
+  void (*const kernels[]) (Level) = { analyse_level < W, Sample,
+    Small ? SHORT_STRIP : LONG_STRIP < W >> ... };
+  const int rows[] = { (Small ? SHORT_STRIP : LONG_STRIP<W>) ... };
 
-  if (level.sample_size == 1)
-    kernels = of_bytes;
-  else if (level.sample_size == 2)
-    kernels = of_words;
-  else if (level.components[0].width * level.components[0].height > SMALL_BAND)
-    kernels = of_large_band;
-
-  const Kernel kernel = kernels[level.horizontal_wavelet];
-  launch_level (lane, kernel.function, level,
-      outer_lanes (vc2_wavelets[level.horizontal_wavelet]), kernel.rows,
-      kernel.strips);
+  launch_level (lane, kernels[level.horizontal_wavelet], level,
+      outer_lanes (vc2_wavelets[level.horizontal_wavelet]),
+      rows[level.horizontal_wavelet]);
 }
 
 struct Offsetting
@@ -298,9 +182,17 @@ vc2_cuda_analyse (
 
   for (int number = to->layout.transform.depth; number > 0; number--) {
     const Vc2Image low_bands = vc2_lane_low_bands (lane, to, number);
+    const Level level = describe_level (to, number, low_bands, input);
 
-    launch_analysis (
-        lane, describe_level (to, number, low_bands, input), Wavelets ());
+    if (input.sample_size == 1)
+      launch_analysis<uint8_t, false> (lane, level, Wavelets ());
+    else if (input.sample_size == 2)
+      launch_analysis<uint16_t, false> (lane, level, Wavelets ());
+    else if (level.components[0].width * level.components[0].height >
+        SMALL_BAND)
+      launch_analysis<int32_t, false> (lane, level, Wavelets ());
+    else
+      launch_analysis<int32_t, true> (lane, level, Wavelets ());
     input = low_bands;
   }
 }

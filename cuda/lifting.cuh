@@ -280,8 +280,8 @@ describe_level (const Vc2Coefficients *coefficients, int number,
 }
 
 static inline void
-launch_level (Vc2Lane *lane, void (*kernel) (Level), Level level, int outer,
-    int rows, int strips = STRIPS_PER_BLOCK)
+launch_level (
+    Vc2Lane *lane, void (*kernel) (Level), Level level, int outer, int rows)
 {
   int blocks = 0;
 
@@ -292,7 +292,8 @@ launch_level (Vc2Lane *lane, void (*kernel) (Level), Level level, int outer,
   }
   if (blocks > 0)
     launch (lane, kernel,
-        dim3 (
-            blocks, vc2_divide_up (level.components[0].height, rows * strips)),
-        dim3 (WARP, strips), level);
+        dim3 (blocks,
+            vc2_divide_up (
+                level.components[0].height, rows * STRIPS_PER_BLOCK)),
+        dim3 (WARP, STRIPS_PER_BLOCK), level);
 }
