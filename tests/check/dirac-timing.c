@@ -91,13 +91,9 @@ parse_in_chunks (
     const Dirac *dirac, gsize chunk, const char *after, gboolean live)
 {
   GstHarness *harness = parsing_harness_new ("cpu", after, "");
-  const gsize size = dirac->stream->bytes->len;
 
   gst_harness_set_live (harness, live);
-  for (gsize at = 0; at < size; at += chunk)
-    gst_harness_push (
-        harness, stream_buffer (dirac->stream, at, MIN (at + chunk, size)));
-  fail_unless (gst_harness_push_event (harness, gst_event_new_eos ()));
+  push_chunks (harness, dirac->stream, 0, chunk);
   return harness;
 }
 

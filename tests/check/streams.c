@@ -41,6 +41,20 @@ parsing_harness_new (
 }
 
 void
+push_chunks (
+    GstHarness *harness, const Stream *stream, gsize start, gsize chunk)
+{
+  const gsize size = stream->bytes->len;
+
+  for (gsize at = start; at < size; at += chunk) {
+    if (gst_harness_push (harness,
+            stream_buffer (stream, at, MIN (at + chunk, size))) != GST_FLOW_OK)
+      fail ("the chunk at %" G_GSIZE_FORMAT " was refused", at);
+  }
+  fail_unless (gst_harness_push_event (harness, gst_event_new_eos ()));
+}
+
+void
 push_frames (GstHarness *harness, const Stream *stream, int first, int end)
 {
   for (int f = first; f < end; f++) {

@@ -30,6 +30,10 @@ GstHarness *parsing_harness_new (
 /* A buffer for each frame from @first up to @end. */
 void push_frames (
     GstHarness *harness, const Stream *stream, int first, int end);
+
+/* The bytes from @start on, @chunk at a time, and then EOS. */
+void push_chunks (
+    GstHarness *harness, const Stream *stream, gsize start, gsize chunk);
 void push_stream_and_eos (GstHarness *harness, const Stream *stream);
 
 /* In a wider format than the stream's, the new low bits must be zero and chroma
