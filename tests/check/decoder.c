@@ -157,16 +157,16 @@ GST_END_TEST;
  */
 GST_START_TEST (test_paced_input_has_no_delay)
 {
-  g_autoptr (Stream) stream = random_stream (small_format (), 6);
+  g_autoptr (Stream) stream = random_stream (small_format (), 24);
 
   for (int d = 0; d < N_DECODERS; d++) {
     g_autoptr (GstHarness) harness =
         parsing_harness_new (BACKEND, decoders[d], "");
 
     gst_harness_set_live (harness, FALSE);
-    for (int f = 0; f < 6; f++) {
-      /* Frames come alone, and in bursts. */
-      g_usleep (f > 1 && f != 4 ? 0 : 10 * G_TIME_SPAN_MILLISECOND);
+    for (int f = 0; f < 24; f++) {
+      /* Frames come alone and in bursts, for longer than any one burst. */
+      g_usleep (f % 6 > 1 && f % 6 != 4 ? 0 : 10 * G_TIME_SPAN_MILLISECOND);
       push_frames (harness, stream, f, f + 1);
       assert_pulls_frames (harness, stream, f, f + 1);
     }

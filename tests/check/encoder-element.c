@@ -165,7 +165,7 @@ GST_START_TEST (test_paced_input_has_no_delay)
         harness_new (BACKEND, "%s n-threads=4", encoder_routes[r]);
 
     gst_harness_set_live (encoder, FALSE);
-    for (int n = 0; n < 8; n++) {
+    for (int n = 0; n < 24; n++) {
       g_usleep (n % 3 ? 0 : 10 * G_TIME_SPAN_MILLISECOND);
       assert_equals_int (feed (encoder, &info, frame), GST_FLOW_OK);
 
