@@ -91,6 +91,20 @@ add_picture (Vc2Frame *frame, const Vc2Sequence *sequence, const Vc2Unit *unit,
   return true;
 }
 
+/* Whether the units at @data lead to an end of sequence. */
+static bool
+reaches_end (const uint8_t *data, size_t size)
+{
+  Vc2Unit unit;
+
+  for (size_t at = 0; at < size && vc2_unit_read (&unit, data + at, size - at);
+       at += unit.size) {
+    if (unit.kind == VC2_UNIT_END_OF_SEQUENCE || unit.size == 0)
+      return unit.kind == VC2_UNIT_END_OF_SEQUENCE;
+  }
+  return false;
+}
+
 bool
 vc2_frame_read (Vc2Frame *frame, Vc2Sequence *sequence, const uint8_t *data,
     size_t size, GError **error)
@@ -99,6 +113,7 @@ vc2_frame_read (Vc2Frame *frame, Vc2Sequence *sequence, const uint8_t *data,
 
   frame->sequence = *sequence;
   frame->n_pictures = 0;
+  frame->follows_end = frame->precedes_end = false;
   if (size > VC2_MAX_FRAME_BYTES)
     return vc2_fail (error, VC2_ERROR_UNSUPPORTED,
         "A frame of %zu bytes is past the limit of 1 GiB", size);
@@ -110,6 +125,10 @@ vc2_frame_read (Vc2Frame *frame, Vc2Sequence *sequence, const uint8_t *data,
     Vc2Unit unit;
 
     vc2_unit_read (&unit, start, left);
+    frame->follows_end |=
+        unit.kind == VC2_UNIT_END_OF_SEQUENCE && frame->n_pictures == 0;
+    if (unit.kind == VC2_UNIT_CORE_PICTURE)
+      frame->precedes_end = reaches_end (start, left);
     if (unit.kind == VC2_UNIT_SEQUENCE_HEADER &&
         !vc2_sequence_read (sequence, start + VC2_UNIT_HEADER_BYTES,
             left - VC2_UNIT_HEADER_BYTES, error))

@@ -13,6 +13,8 @@ typedef struct
   Vc2Sequence sequence;
   int n_pictures;
   Vc2Picture pictures[VC2_MAX_PICTURES];
+  bool follows_end;  /* of a sequence */
+  bool precedes_end; /* known only for core syntax */
 } Vc2Frame;
 
 /* Reads the headers in @data, which must outlive @frame. @sequence is the one

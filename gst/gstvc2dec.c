@@ -35,6 +35,7 @@ struct _GstVc2Dec
   /* Dirac */
   Vc2References *references;
   GstVc2Reorder reorder;
+  gboolean sequence_ended;
   guint32 entry_number; /* of the first picture after a start or a flush */
 };
 
@@ -258,6 +259,16 @@ count_loss (GstVc2Dec *self)
   return flow;
 }
 
+/* The next sequence may use the same numbers. If it lost a picture, one of this
+ * sequence would pass for that. */
+static void
+forget_ended_sequence (GstVc2Dec *self, const Vc2Frame *frame)
+{
+  if (self->sequence_ended || frame->follows_end)
+    vc2_references_forget (self->references);
+  self->sequence_ended = frame->precedes_end;
+}
+
 static gboolean
 book_references (GstVc2Dec *self, Job *job, GstFlowReturn *flow)
 {
@@ -318,6 +329,7 @@ handle_frame (GstVideoDecoder *decoder, GstVideoCodecFrame *frame)
                              self, frame->input_buffer, &flow) &&
       (flow = set_output (self, &job->input.frame.sequence,
            (gint) g_atomic_int_get (&self->discard_levels))) == GST_FLOW_OK;
+  forget_ended_sequence (self, &job->input.frame);
   if (!ready && flow == GST_FLOW_OK && job->input.bad_headers)
     flow = count_loss (self);
   if (ready && is_too_late (decoder, frame) &&

@@ -177,6 +177,10 @@ handle_frame (GstVc2Parse *self, const Vc2Span *span)
     header.sequence.frame_rate = as_shown (self, &header.sequence).frame_rate;
   if (self->raw && !self->input.pull_pad && self->seekable)
     gst_vc2_index_add (self->index, &header, span, &self->timeline);
+  GST_OBJECT_LOCK (self);
+  self->timeline.live = self->live;
+  self->timeline.latency = self->latency;
+  GST_OBJECT_UNLOCK (self);
   gst_vc2_timeline_stamp (&self->timeline, &header.sequence, span, &times);
   self->had_frame = TRUE;
 
@@ -204,6 +208,7 @@ keep_for_next_frame (GstVc2Parse *self, GstBuffer *units)
 {
   self->leader = self->leader ? gst_buffer_append (self->leader, units) : units;
   if (self->framer.header.sequence.profile != VC2_PROFILE_LONG_GOP ||
+      self->segment.rate < 0 ||
       gst_buffer_get_size (self->leader) > MAX_LEADER_BYTES)
     gst_clear_buffer (&self->leader);
 }
@@ -271,6 +276,20 @@ gst_vc2_parse_refuses (GstVc2Parse *self)
   return TRUE;
 }
 
+/* No frame follows to carry them. Their time tells a muxer where the video
+ * ends, which the last frame in coded order does not. */
+static void
+send_last_units (GstVc2Parse *self)
+{
+  GstBuffer *units = gst_buffer_make_writable (g_steal_pointer (&self->leader));
+
+  set_times (
+      units, &(GstVc2Times){ self->timeline.end, self->timeline.end, 0 });
+  GST_BUFFER_FLAGS (units) &= GST_BUFFER_FLAG_TAG_MEMORY;
+  GST_BUFFER_FLAG_SET (units, GST_BUFFER_FLAG_DELTA_UNIT);
+  gst_pad_push (self->srcpad, units);
+}
+
 void
 gst_vc2_parse_end_stream (GstVc2Parse *self)
 {
@@ -291,6 +310,10 @@ gst_vc2_parse_end_stream (GstVc2Parse *self)
         (NULL));
   else if (self->had_frame && !gst_pad_has_current_caps (self->srcpad))
     announce (self, &self->framer.header.sequence);
-  if (gst_pad_has_current_caps (self->srcpad))
-    gst_vc2_push_events (self->srcpad, &self->events);
+  if (!gst_pad_has_current_caps (self->srcpad))
+    return;
+
+  gst_vc2_push_events (self->srcpad, &self->events);
+  if (self->leader)
+    send_last_units (self);
 }

@@ -281,6 +281,11 @@ gst_vc2_parse_src_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
   GstVc2Parse *self = GST_VC2_PARSE (parent);
 
+  if (GST_EVENT_TYPE (event) == GST_EVENT_LATENCY) {
+    GST_OBJECT_LOCK (self);
+    gst_event_parse_latency (event, &self->latency);
+    GST_OBJECT_UNLOCK (self);
+  }
   if (GST_EVENT_TYPE (event) != GST_EVENT_SEEK)
     return gst_pad_event_default (pad, parent, event);
   if (!is_raw (self))

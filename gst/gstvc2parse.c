@@ -41,7 +41,6 @@ restart (GstVc2Parse *self, guint64 offset)
   vc2_framer_restart (&self->framer, offset);
   gst_vc2_stamps_clear (&self->stamps);
   gst_clear_buffer (&self->held);
-  gst_clear_buffer (&self->leader);
   self->discont = TRUE;
 }
 
@@ -49,6 +48,7 @@ void
 gst_vc2_parse_enter (GstVc2Parse *self, const GstVc2Entry *entry)
 {
   restart (self, entry->offset);
+  gst_clear_buffer (&self->leader);
   g_clear_error (&self->framer.trouble);
   self->framer.header =
       entry->header ? *entry->header : (Vc2SequenceHeader){ 0 };
@@ -84,6 +84,19 @@ drain (GstVc2Parse *self)
   return flow;
 }
 
+/* A demuxer or a live source has sent all that belongs to the frame. A socket
+ * may now pause, and in a long GOP the frames to be shown next would wait too.
+ */
+static gboolean
+waits_for_trailer (const GstVc2Parse *self, gboolean whole_units)
+{
+  if (self->live)
+    return FALSE;
+  return self->raw ? self->seekable ||
+          self->framer.header.sequence.profile != VC2_PROFILE_LONG_GOP
+                   : !whole_units;
+}
+
 static GstFlowReturn
 chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
 {
@@ -110,8 +123,7 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
 
   if (flow == GST_FLOW_OK)
     flow = handle_spans (self, FALSE);
-  /* A demuxer or a live source has sent all that belongs to the frame. */
-  if (flow == GST_FLOW_OK && (self->live || (whole_units && !self->raw)))
+  if (flow == GST_FLOW_OK && !waits_for_trailer (self, whole_units))
     flow = gst_vc2_parse_send_held (self);
   return gst_vc2_parse_refuses (self) ? GST_FLOW_ERROR : flow;
 }
@@ -172,6 +184,7 @@ void
 gst_vc2_parse_flush (GstVc2Parse *self)
 {
   restart (self, 0);
+  gst_clear_buffer (&self->leader);
   g_clear_error (&self->framer.trouble);
   drop_events (self, TRUE);
   gst_vc2_overlap_clear (&self->overlap);

@@ -80,6 +80,7 @@ struct _GstVc2Parse
   GstVc2Destination destination;
   gboolean awaits_destination;
   GstClockTime first_time; /* of upstream's first segment */
+  GstClockTime latency;    /* of the pipeline */
   GstClockTime lead;       /* the timeline's */
   gboolean has_dts;        /* so the demuxer may look for key frames by it */
   gboolean keys_unmarked;  /* by a demuxer, though every frame is one */

@@ -21,9 +21,11 @@ void
 gst_vc2_stamps_add (
     GstVc2Stamps *stamps, GstBuffer *buffer, guint64 offset, guint64 oldest)
 {
-  const GstClockTime pts = GST_BUFFER_PTS (buffer);
   /* What oggdemux calls a PTS is the decoding time. */
-  const GstClockTime dts = stamps->from_ogg ? pts : GST_BUFFER_DTS (buffer);
+  const GstClockTime pts =
+      stamps->from_ogg ? GST_CLOCK_TIME_NONE : GST_BUFFER_PTS (buffer);
+  const GstClockTime dts =
+      stamps->from_ogg ? GST_BUFFER_PTS (buffer) : GST_BUFFER_DTS (buffer);
   const Stamp stamp = { offset, { pts, dts, GST_BUFFER_DURATION (buffer) } };
 
   if (!GST_CLOCK_TIME_IS_VALID (pts) && !GST_CLOCK_TIME_IS_VALID (dts))

@@ -111,7 +111,46 @@ time_by_number (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
   timeline->anchored = TRUE;
   timeline->anchor_number = span->picture_number;
   timeline->anchor_time = now;
+  timeline->slip = 0;
   return now;
+}
+
+/* A live source stamps a picture as it reads it, which a sink can delay by up
+ * to the latency. Past that, the stream has fallen behind its numbers. Times
+ * then move at a picture that is shown after all others, to keep their order.
+ */
+static GstClockTimeDiff
+follow_arrival (
+    GstVc2Timeline *timeline, gboolean in_order, GstClockTimeDiff pts)
+{
+  const GstClockTimeDiff frame = time_of (timeline, 2);
+  const GstClockTimeDiff late =
+      GST_CLOCK_DIFF (pts, next_in_coded_order (timeline));
+  const gboolean is_furthest =
+      timeline->next_number == timeline->number_past_all;
+
+  if (late > MAX ((GstClockTimeDiff) timeline->latency, frame) + frame / 2)
+    timeline->slip = MAX (timeline->slip, is_furthest ? late : late - frame);
+  if (!is_furthest)
+    return pts;
+
+  GstClockTimeDiff shift = in_order ? MIN (late, 0) : 0;
+  if (timeline->slip > 0)
+    shift = MAX (timeline->slip, GST_CLOCK_DIFF (pts, timeline->end));
+  timeline->slip = 0;
+  timeline->anchor_time += shift;
+  return pts + shift;
+}
+
+/* How many fields a picture's number may put it from its place in coded order.
+ */
+static int
+credible_reordering (const GstVc2Timeline *timeline)
+{
+  if (timeline->continuity != GST_VC2_JUMPS)
+    return MAX_REORDERING;
+  return timeline->lead > 0 || timeline->lacks_pts ? MAX_REORDERING_AT_ENTRY
+                                                   : 0;
 }
 
 /* One frame at a time is decoded ahead of those shown before it. Half steps
@@ -140,20 +179,24 @@ stamp_long_gop (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
   const gboolean has_pts = GST_CLOCK_TIME_IS_VALID (times->pts) &&
       (times->pts != times->dts || timeline->has_real_pts);
   const gboolean restarts = timeline->continuity == GST_VC2_RESTARTS;
-  const int max_fields_away = timeline->continuity == GST_VC2_JUMPS
-      ? MAX_REORDERING_AT_ENTRY
-      : MAX_REORDERING;
+  const gboolean has_arrival = timeline->live && has_dts && !has_pts;
+
+  timeline->lacks_pts |= !GST_CLOCK_TIME_IS_VALID (times->pts);
+
+  const int max_fields_away = credible_reordering (timeline);
 
   measure_lead (timeline, sequence, span);
 
   const gboolean in_order = follow_numbers (timeline, span);
 
   timeline->has_real_pts |= has_pts;
-  if (has_pts || restarts || (has_dts && in_order))
+  if (has_pts || restarts || (has_dts && in_order && !has_arrival))
     timeline->anchored = FALSE;
 
-  const GstClockTimeDiff pts =
+  GstClockTimeDiff pts =
       time_by_number (timeline, sequence, span, max_fields_away);
+  if (has_arrival)
+    pts = follow_arrival (timeline, in_order, pts);
   const int fields = sequence->field_coding ? span->n_pictures : 2;
   /* What is shown before an open GOP that starts the stream takes no time. */
   const gboolean leads = pts < (GstClockTimeDiff) timeline->origin;
@@ -259,5 +302,6 @@ gst_vc2_timeline_jump (GstVc2Timeline *timeline, GstClockTime time)
 void
 gst_vc2_timeline_new_stream (GstVc2Timeline *timeline)
 {
-  timeline->has_real_pts = timeline->anchored = timeline->reorders = FALSE;
+  timeline->has_real_pts = timeline->lacks_pts = FALSE;
+  timeline->anchored = timeline->reorders = FALSE;
 }

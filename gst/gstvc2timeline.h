@@ -30,9 +30,15 @@ typedef struct
 
   /* Reordered pictures are shown by number, from one whose time is known. */
   gboolean has_real_pts; /* upstream has told a PTS from a DTS */
+  gboolean lacks_pts;    /* it has left one out */
   gboolean anchored;
   guint32 anchor_number;
   GstClockTimeDiff anchor_time;
+
+  /* The owner sets the first two. */
+  gboolean live;
+  GstClockTime latency;  /* of the pipeline */
+  GstClockTimeDiff slip; /* by which the anchor has yet to move */
 
   /* How the next picture relates to the last. */
   enum

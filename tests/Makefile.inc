@@ -66,6 +66,7 @@ tests_check_suites_SOURCES = \
 	tests/check/decoder-errors.c \
 	tests/check/decoder.c \
 	tests/check/dirac-containers.c \
+	tests/check/dirac-live.c \
 	tests/check/dirac-streams.c \
 	tests/check/dirac-streams.h \
 	tests/check/dirac-timing.c \

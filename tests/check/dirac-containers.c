@@ -234,17 +234,27 @@ GST_END_TEST;
 /* Both have the same picture numbers. */
 GST_START_TEST (test_seeks_between_joined_sequences)
 {
-  const StreamFormat format = long_gop_format (false);
-  g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
-
-  dirac->stream->picture_number = 0;
-  dirac_put_sequence (dirac, &format, OPEN_GOPS);
-
+  g_autoptr (Dirac) dirac = joined_clip_new (OPEN_GOPS, false);
   g_autoptr (Player) player = container_player_new (__i__, dirac, "playbin");
   assert_plays_frames (player, dirac, 0, 39);
   player_seek (player, 1, GST_SEEK_FLAG_ACCURATE,
       player->origin + 2 * FRAME_DURATION, GST_CLOCK_TIME_NONE);
   assert_plays_frames (player, dirac, 2, 39);
+}
+GST_END_TEST;
+
+/* In MOV, no PTS differs from its DTS, and the numbers seem to be reordered. */
+GST_START_TEST (test_seeks_between_short_sequences)
+{
+  g_autoptr (Dirac) dirac = joined_clip_new ("|0 1<0 2<1 3<2 4<3 5<4", false);
+  g_autoptr (Player) player = container_player_new (__i__, dirac, "playbin");
+
+  assert_plays_frames (player, dirac, 0, 11);
+  for (int f = 0; f <= 6; f += 6) {
+    player_seek (player, 1, GST_SEEK_FLAG_ACCURATE, f * FRAME_DURATION,
+        (f + 2) * FRAME_DURATION);
+    assert_plays_frames (player, dirac, f, f + 1);
+  }
 }
 GST_END_TEST;
 
@@ -304,6 +314,8 @@ dirac_containers_suite (void)
     tcase_add_loop_test (
         tcase, test_only_a_stop_in_force_is_inherited, c, c + 1);
     tcase_add_loop_test (tcase, test_seeks_between_joined_sequences, c, c + 1);
+    if (g_str_equal (containers[c].demuxer, "qtdemux"))
+      tcase_add_loop_test (tcase, test_seeks_between_short_sequences, c, c + 1);
     if (containers[c].reverses)
       tcase_add_loop_test (tcase, test_plays_backwards, c, c + 1);
   }

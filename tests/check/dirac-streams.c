@@ -20,6 +20,17 @@ long_gop_new (const char *plan, bool field_coding)
   return dirac;
 }
 
+Dirac *
+joined_clip_new (const char *plan, bool field_coding)
+{
+  const StreamFormat format = long_gop_format (field_coding);
+  Dirac *dirac = long_gop_new (plan, field_coding);
+
+  dirac->stream->picture_number = 0;
+  dirac_put_sequence (dirac, &format, plan);
+  return dirac;
+}
+
 const char *
 dirac_file (const Dirac *dirac)
 {

@@ -25,6 +25,9 @@ StreamFormat long_gop_format (bool field_coding);
 /* One sequence in that format. */
 Dirac *long_gop_new (const char *plan, bool field_coding);
 
+/* Two such sequences, which both count from zero. */
+Dirac *joined_clip_new (const char *plan, bool field_coding);
+
 const char *dirac_file (const Dirac *dirac);
 
 /* A buffer for each picture from @first up to @end, in coded order. */

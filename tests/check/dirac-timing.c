@@ -1,5 +1,4 @@
 /* Flags, times, seeking and reverse play in raw long-GOP streams. */
-#include "codec/units.h"
 #include "tests/check/dirac-streams.h"
 #include "tests/check/suites.h"
 
@@ -74,25 +73,12 @@ GST_START_TEST (test_flags_and_times)
 }
 GST_END_TEST;
 
-/* Two sequences that both count from zero. */
-static Dirac *
-joined_clip_new (const char *plan, bool field_coding)
-{
-  const StreamFormat format = long_gop_format (field_coding);
-  Dirac *dirac = long_gop_new (plan, field_coding);
-
-  dirac->stream->picture_number = 0;
-  dirac_put_sequence (dirac, &format, plan);
-  return dirac;
-}
-
 static GstHarness *
-parse_in_chunks (
-    const Dirac *dirac, gsize chunk, const char *after, gboolean live)
+parse_in_chunks (const Dirac *dirac, gsize chunk, const char *after)
 {
   GstHarness *harness = parsing_harness_new ("cpu", after, "");
 
-  gst_harness_set_live (harness, live);
+  gst_harness_set_live (harness, FALSE);
   push_chunks (harness, dirac->stream, 0, chunk);
   return harness;
 }
@@ -101,9 +87,8 @@ parse_in_chunks (
 GST_START_TEST (test_times_do_not_depend_on_the_chunks)
 {
   g_autoptr (Dirac) dirac = joined_clip_new (PYRAMIDS, false);
-  g_autoptr (GstHarness) whole =
-      parse_in_chunks (dirac, G_MAXINT, "identity", FALSE);
-  g_autoptr (GstHarness) bytes = parse_in_chunks (dirac, 1, "identity", FALSE);
+  g_autoptr (GstHarness) whole = parse_in_chunks (dirac, G_MAXINT, "identity");
+  g_autoptr (GstHarness) bytes = parse_in_chunks (dirac, 1, "identity");
 
   for (int p = 0; p < (int) dirac->pictures->len; p++) {
     g_autoptr (GstBuffer) expected = gst_harness_try_pull (whole);
@@ -119,48 +104,16 @@ GST_START_TEST (test_times_do_not_depend_on_the_chunks)
 }
 GST_END_TEST;
 
-GST_START_TEST (test_live_parser_passes_on_a_late_end_of_sequence)
-{
-  g_autoptr (Dirac) dirac = joined_clip_new (PYRAMIDS, false);
-  g_autoptr (GstHarness) harness = parse_in_chunks (dirac, 1, "identity", TRUE);
-  g_autoptr (GstBuffer) output = gst_harness_take_all_data_as_buffer (harness);
-  const gsize size = dirac->stream->bytes->len - VC2_UNIT_HEADER_BYTES;
-
-  assert_equals_uint64 (gst_buffer_get_size (output), size);
-  fail_unless (
-      gst_buffer_memcmp (output, 0, dirac->stream->bytes->data, size) == 0);
-}
-GST_END_TEST;
-
 GST_START_TEST (test_sequence_ends_after_a_lone_field)
 {
   g_autoptr (Dirac) dirac = joined_clip_new ("|0 3<0 1<0,3 2<0,3", true);
-  g_autoptr (GstHarness) harness =
-      parse_in_chunks (dirac, G_MAXINT, "vc2dec", FALSE);
+  g_autoptr (GstHarness) harness = parse_in_chunks (dirac, G_MAXINT, "vc2dec");
 
   assert_equals_int (gst_harness_buffers_in_queue (harness), 4);
   for (int f = 0; f < 4; f++) {
     g_autoptr (GstBuffer) buffer = gst_harness_pull (harness);
 
     assert_equals_uint64 (GST_BUFFER_PTS (buffer), AT (f));
-  }
-}
-GST_END_TEST;
-
-GST_START_TEST (test_live_picture_in_pieces_is_not_held)
-{
-  g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
-  g_autoptr (GstHarness) harness = parsing_harness_new ("cpu", "identity", "");
-
-  for (int p = 0; p < (int) dirac->pictures->len; p++) {
-    const DiracPicture *picture = dirac_picture (dirac, p);
-    const gsize middle = (picture->start + picture->end) / 2;
-
-    gst_harness_push (
-        harness, stream_buffer (dirac->stream, picture->start, middle));
-    gst_harness_push (
-        harness, stream_buffer (dirac->stream, middle, picture->end));
-    assert_equals_int (gst_harness_buffers_in_queue (harness), p + 1);
   }
 }
 GST_END_TEST;
@@ -330,9 +283,7 @@ dirac_timing_suite (void)
 
   tcase_add_test (tcase, test_flags_and_times);
   tcase_add_test (tcase, test_times_do_not_depend_on_the_chunks);
-  tcase_add_test (tcase, test_live_parser_passes_on_a_late_end_of_sequence);
   tcase_add_test (tcase, test_sequence_ends_after_a_lone_field);
-  tcase_add_test (tcase, test_live_picture_in_pieces_is_not_held);
   tcase_add_test (tcase, test_dts_rises_across_sequences_of_fields);
   tcase_add_test (tcase, test_missing_pictures_do_not_widen_seeks);
   tcase_add_test (tcase, test_next_lap_starts_where_the_last_ended);

@@ -269,6 +269,27 @@ GST_START_TEST (test_lost_picture_costs_only_its_dependants)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_references_end_with_their_sequence)
+{
+  g_autoptr (Dirac) dirac = joined_clip_new ("|0 1<0 2<1,0", false);
+  const gsize end = dirac_picture (dirac, 3)->start;
+
+  /* The end of the sequence comes with its last picture, or after it. */
+  for (gsize late = 0; late <= VC2_UNIT_HEADER_BYTES;
+       late += VC2_UNIT_HEADER_BYTES) {
+    g_autoptr (GstHarness) harness = decoder_new (BACKEND, decoders[0], "");
+
+    gst_harness_push (harness, stream_buffer (dirac->stream, 0, end - late));
+    if (late)
+      gst_harness_push (
+          harness, stream_buffer (dirac->stream, end - late, end));
+    push_pictures_and_eos (harness, dirac, 4);
+    assert_pulls_only (harness, dirac, 0x7, 0);
+    assert_posted (harness->element, GST_MESSAGE_WARNING, "missing");
+  }
+}
+GST_END_TEST;
+
 static GstHarness *
 live_decoder_after_a_loss (const char *backend, const Dirac *dirac, int lost)
 {
@@ -429,6 +450,7 @@ dirac_suite (void)
   add_test_on_each_backend (tcase, test_retirement_keeps_an_old_reference);
   add_test_on_each_backend (tcase, test_discard_levels);
   add_test_on_each_backend (tcase, test_lost_picture_costs_only_its_dependants);
+  add_test_on_each_backend (tcase, test_references_end_with_their_sequence);
   add_test_on_each_backend (tcase, test_live_frames_are_on_time_after_a_loss);
   add_test_on_each_backend (tcase, test_live_wait_grows_with_the_reordering);
   add_test_on_each_backend (tcase, test_live_discont_alone_costs_nothing);

@@ -34,6 +34,7 @@ static const struct
   { "plugin", plugin_suite },
   { "dirac", dirac_suite },
   { "dirac-timing", dirac_timing_suite },
+  { "dirac-live", dirac_live_suite },
   { "dirac-containers", dirac_containers_suite },
 };
 

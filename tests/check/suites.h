@@ -29,6 +29,7 @@ Suite *manual_suite (void);
 Suite *plugin_suite (void);
 Suite *dirac_suite (void);
 Suite *dirac_timing_suite (void);
+Suite *dirac_live_suite (void);
 Suite *dirac_containers_suite (void);
 
 /* GStreamer's own waits for every task to end. Without a fork, that hangs once

@@ -1,0 +1,161 @@
+/* Parsing long GOPs that arrive in real time. */
+#include "codec/units.h"
+#include "tests/check/dirac-streams.h"
+#include "tests/check/suites.h"
+
+#define AT(frame) ((frame) *FRAME_DURATION)
+
+#define IN_ORDER "|0 1<0 2<1 3<2 4<3 5<4 |6 7<6 8<7 9<8 10<9 11<10"
+
+GST_START_TEST (test_live_picture_in_pieces_is_not_held)
+{
+  g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
+  g_autoptr (GstHarness) harness = parsing_harness_new ("cpu", "identity", "");
+
+  for (int p = 0; p < (int) dirac->pictures->len; p++) {
+    const DiracPicture *picture = dirac_picture (dirac, p);
+    const gsize middle = (picture->start + picture->end) / 2;
+
+    gst_harness_push (
+        harness, stream_buffer (dirac->stream, picture->start, middle));
+    gst_harness_push (
+        harness, stream_buffer (dirac->stream, middle, picture->end));
+    assert_equals_int (gst_harness_buffers_in_queue (harness), p + 1);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_picture_from_a_socket_is_not_held)
+{
+  g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
+  g_autoptr (GstHarness) harness = parsing_harness_new ("cpu", "identity", "");
+  GstSegment bytes;
+
+  gst_segment_init (&bytes, GST_FORMAT_BYTES);
+  gst_harness_set_live (harness, FALSE);
+  gst_harness_push_event (harness, gst_event_new_segment (&bytes));
+  push_pictures (harness, dirac, 0, 4);
+  assert_equals_int (gst_harness_buffers_in_queue (harness), 4);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_late_ends_of_sequence_are_passed_on)
+{
+  g_autoptr (Dirac) dirac = joined_clip_new (PYRAMIDS, false);
+  g_autoptr (GstHarness) harness = parsing_harness_new ("cpu", "identity", "");
+  const GByteArray *bytes = dirac->stream->bytes;
+  g_autoptr (GstBuffer) output = gst_buffer_new ();
+  GstClockTime end = 0;
+
+  push_chunks (harness, dirac->stream, 0, 1);
+  for (GstBuffer *buffer; (buffer = gst_harness_try_pull (harness));) {
+    end = GST_BUFFER_PTS (buffer) + GST_BUFFER_DURATION (buffer);
+    output = gst_buffer_append (output, buffer);
+  }
+  /* qtmux ends its track here. */
+  assert_equals_uint64 (end, AT (dirac->stream->frames->len));
+  assert_equals_uint64 (gst_buffer_get_size (output), bytes->len);
+  fail_unless (gst_buffer_memcmp (output, 0, bytes->data, bytes->len) == 0);
+}
+GST_END_TEST;
+
+static GstHarness *
+live_parser_new (GstClockTime latency)
+{
+  GstHarness *harness = parsing_harness_new ("cpu", "identity", "");
+
+  gst_harness_push_upstream_event (harness, gst_event_new_latency (latency));
+  return harness;
+}
+
+/* Stamps a picture as udpsrc does, and returns the PTS that the parser gives.
+ * It has no end of sequence. */
+static GstClockTime
+arrive (GstHarness *harness, const Dirac *dirac, int coded, GstClockTime time)
+{
+  const DiracPicture *picture = dirac_picture (dirac, coded);
+  const gsize end =
+      MIN (picture->end, dirac->stream->bytes->len - VC2_UNIT_HEADER_BYTES);
+  GstBuffer *buffer = stream_buffer (dirac->stream, picture->start, end);
+
+  GST_BUFFER_PTS (buffer) = GST_BUFFER_DTS (buffer) = time;
+  assert_equals_int (gst_harness_push (harness, buffer), GST_FLOW_OK);
+
+  g_autoptr (GstBuffer) parsed = gst_harness_try_pull (harness);
+  fail_unless (parsed);
+  return GST_BUFFER_PTS (parsed);
+}
+
+GST_START_TEST (test_times_follow_a_source_that_falls_behind)
+{
+  /* Each is in coded order. From @on_time on, pictures are in time again. */
+  static const struct
+  {
+    const char *plan;
+    int joins_at, stalls_at, on_time;
+  } cases[] = {
+    { OPEN_GOPS, 4, 0, 7 },
+    { OPEN_GOPS, 0, 5, 7 },
+    { OPEN_GOPS, 0, 7, 10 },
+    { PYRAMIDS, 0, 0, 9 },
+    { IN_ORDER, 0, 4, 4 },
+  };
+  const int first = cases[__i__].joins_at;
+  g_autoptr (Dirac) dirac = long_gop_new (cases[__i__].plan, false);
+  g_autoptr (GstHarness) harness = live_parser_new (AT (1));
+  GstClockTime shown_at[20] = { 0 };
+
+  for (int p = first; p < (int) dirac->pictures->len; p++) {
+    const GstClockTime time = AT (p + (p < cases[__i__].stalls_at ? 10 : 17));
+    const GstClockTime pts = arrive (harness, dirac, p, time);
+
+    fail_unless (p < cases[__i__].on_time || pts + AT (1) >= time,
+        "picture %d is late", p);
+    shown_at[dirac_picture (dirac, p)->shown] = pts;
+  }
+  for (int f = first + 1; f < (int) dirac->pictures->len; f++)
+    fail_unless (shown_at[f] >= shown_at[f - 1] + AT (1), "frame %d", f);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_times_go_on_when_the_sender_restarts)
+{
+  g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
+  g_autoptr (GstHarness) harness = live_parser_new (AT (1));
+
+  for (int p = 0; p < 11; p++)
+    arrive (harness, dirac, p, AT (p));
+  /* Frame 12 has been stamped, so frame 0 comes after that. */
+  for (int p = 0; p < 11; p++)
+    assert_equals_uint64 (arrive (harness, dirac, p, AT (11 + p)),
+        AT (13 + dirac_picture (dirac, p)->shown));
+}
+GST_END_TEST;
+
+/* With no queue, the source reads on only once the sink has shown a frame. */
+GST_START_TEST (test_waiting_sink_does_not_slow_the_stream)
+{
+  g_autoptr (Dirac) dirac = long_gop_new (IN_ORDER, false);
+  g_autoptr (GstHarness) harness = live_parser_new (AT (4));
+
+  for (int p = 0; p < (int) dirac->pictures->len; p++)
+    assert_equals_uint64 (
+        arrive (harness, dirac, p, p ? AT (p - 1 + 4) : 0), AT (p));
+}
+GST_END_TEST;
+
+Suite *
+dirac_live_suite (void)
+{
+  TCase *tcase;
+  Suite *suite = suite_with_case ("dirac-live", &tcase);
+
+  tcase_add_test (tcase, test_live_picture_in_pieces_is_not_held);
+  tcase_add_test (tcase, test_picture_from_a_socket_is_not_held);
+  tcase_add_test (tcase, test_late_ends_of_sequence_are_passed_on);
+  tcase_add_loop_test (
+      tcase, test_times_follow_a_source_that_falls_behind, 0, 5);
+  tcase_add_test (tcase, test_times_go_on_when_the_sender_restarts);
+  tcase_add_test (tcase, test_waiting_sink_does_not_slow_the_stream);
+  return suite;
+}
