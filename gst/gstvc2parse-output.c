@@ -277,14 +277,17 @@ gst_vc2_parse_refuses (GstVc2Parse *self)
 }
 
 /* No frame follows to carry them. Their time tells a muxer where the video
- * ends, which the last frame in coded order does not. */
+ * ends, which the last frame in coded order does not. It is just inside the
+ * segment, and has a DTS only if the frames had one. */
 static void
 send_last_units (GstVc2Parse *self)
 {
   GstBuffer *units = gst_buffer_make_writable (g_steal_pointer (&self->leader));
+  const GstClockTime time = MAX (self->timeline.end, 1) - 1;
+  const gboolean has_dts = GST_CLOCK_TIME_IS_VALID (self->timeline.closing_dts);
 
   set_times (
-      units, &(GstVc2Times){ self->timeline.end, self->timeline.end, 0 });
+      units, &(GstVc2Times){ time, has_dts ? time : GST_CLOCK_TIME_NONE, 1 });
   GST_BUFFER_FLAGS (units) &= GST_BUFFER_FLAG_TAG_MEMORY;
   GST_BUFFER_FLAG_SET (units, GST_BUFFER_FLAG_DELTA_UNIT);
   gst_pad_push (self->srcpad, units);

@@ -117,29 +117,43 @@ time_by_number (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
 
 /* A live source stamps a picture as it reads it, which a sink can delay by up
  * to the latency. Past that, the stream has fallen behind its numbers. Times
- * then move at a picture that is shown after all others, to keep their order.
- */
+ * move at a picture that is shown after all others, to keep their order. They
+ * come back a field at a time, while every picture is early. */
 static GstClockTimeDiff
-follow_arrival (
-    GstVc2Timeline *timeline, gboolean in_order, GstClockTimeDiff pts)
+follow_arrival (GstVc2Timeline *timeline, GstClockTimeDiff pts)
 {
-  const GstClockTimeDiff frame = time_of (timeline, 2);
+  const GstClockTimeDiff field = time_of (timeline, 1);
   const GstClockTimeDiff late =
       GST_CLOCK_DIFF (pts, next_in_coded_order (timeline));
   const gboolean is_furthest =
       timeline->next_number == timeline->number_past_all;
 
-  if (late > MAX ((GstClockTimeDiff) timeline->latency, frame) + frame / 2)
-    timeline->slip = MAX (timeline->slip, is_furthest ? late : late - frame);
+  if (late > MAX ((GstClockTimeDiff) timeline->latency, 2 * field) + field)
+    timeline->slip =
+        MAX (timeline->slip, is_furthest ? late : late - 2 * field);
+  else if (late >= -(GstClockTimeDiff) timeline->lead)
+    timeline->slip = MAX (timeline->slip, 0);
   if (!is_furthest)
     return pts;
 
-  GstClockTimeDiff shift = in_order ? MIN (late, 0) : 0;
-  if (timeline->slip > 0)
-    shift = MAX (timeline->slip, GST_CLOCK_DIFF (pts, timeline->end));
-  timeline->slip = 0;
+  const GstClockTimeDiff shift = timeline->slip > 0
+      ? MAX (timeline->slip, GST_CLOCK_DIFF (pts, timeline->end))
+      : timeline->slip;
+  timeline->slip = timeline->reorders ? -field : 0;
   timeline->anchor_time += shift;
   return pts + shift;
+}
+
+/* With no queue, such a source reads a frame just after the sink has shown the
+ * last. Its stamps would creep later and later. */
+static void
+ignore_creep (const GstVc2Timeline *timeline, GstVc2Times *times)
+{
+  const GstClockTime due = next_in_coded_order (timeline);
+
+  if (times->pts == times->dts && times->pts > due &&
+      times->pts < due + time_of (timeline, 1) / 4)
+    times->pts = times->dts = due;
 }
 
 /* How many fields a picture's number may put it from its place in coded order.
@@ -179,7 +193,6 @@ stamp_long_gop (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
   const gboolean has_pts = GST_CLOCK_TIME_IS_VALID (times->pts) &&
       (times->pts != times->dts || timeline->has_real_pts);
   const gboolean restarts = timeline->continuity == GST_VC2_RESTARTS;
-  const gboolean has_arrival = timeline->live && has_dts && !has_pts;
 
   timeline->lacks_pts |= !GST_CLOCK_TIME_IS_VALID (times->pts);
 
@@ -190,13 +203,13 @@ stamp_long_gop (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
   const gboolean in_order = follow_numbers (timeline, span);
 
   timeline->has_real_pts |= has_pts;
-  if (has_pts || restarts || (has_dts && in_order && !has_arrival))
+  if (has_pts || restarts || (has_dts && in_order))
     timeline->anchored = FALSE;
 
   GstClockTimeDiff pts =
       time_by_number (timeline, sequence, span, max_fields_away);
-  if (has_arrival)
-    pts = follow_arrival (timeline, in_order, pts);
+  if (timeline->live && has_dts && !has_pts)
+    pts = follow_arrival (timeline, pts);
   const int fields = sequence->field_coding ? span->n_pictures : 2;
   /* What is shown before an open GOP that starts the stream takes no time. */
   const gboolean leads = pts < (GstClockTimeDiff) timeline->origin;
@@ -243,6 +256,8 @@ gst_vc2_timeline_stamp (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
   const gboolean long_gop = sequence->profile == VC2_PROFILE_LONG_GOP;
 
   follow_rate (timeline, sequence);
+  if (long_gop && timeline->live)
+    ignore_creep (timeline, times);
   if (GST_CLOCK_TIME_IS_VALID (times->pts))
     start_counting (timeline, times->pts);
   else if (GST_CLOCK_TIME_IS_VALID (times->dts))

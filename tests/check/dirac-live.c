@@ -59,6 +59,26 @@ GST_START_TEST (test_late_ends_of_sequence_are_passed_on)
 }
 GST_END_TEST;
 
+/* Matroska gives none, and qtmux loses frames if only the last buffer has one.
+ */
+GST_START_TEST (test_last_units_have_no_dts_unless_the_frames_do)
+{
+  g_autoptr (Dirac) dirac = long_gop_new ("|0", false);
+  g_autoptr (GstHarness) harness = parsing_harness_new ("cpu", "identity", "");
+  const gsize end = dirac->stream->bytes->len - VC2_UNIT_HEADER_BYTES;
+  GstBuffer *frame = stream_buffer (dirac->stream, 0, end);
+
+  GST_BUFFER_PTS (frame) = 0;
+  gst_buffer_unref (gst_harness_push_and_pull (harness, frame));
+  push_chunks (harness, dirac->stream, end, G_MAXINT);
+
+  g_autoptr (GstBuffer) last = gst_harness_try_pull (harness);
+  fail_unless (last);
+  assert_equals_uint64 (GST_BUFFER_DTS (last), GST_CLOCK_TIME_NONE);
+  fail_unless (GST_BUFFER_PTS (last) < AT (1), "a sink would clip it");
+}
+GST_END_TEST;
+
 static GstHarness *
 live_parser_new (GstClockTime latency)
 {
@@ -126,8 +146,9 @@ GST_START_TEST (test_times_go_on_when_the_sender_restarts)
   for (int p = 0; p < 11; p++)
     arrive (harness, dirac, p, AT (p));
   /* Frame 12 has been stamped, so frame 0 comes after that. */
-  for (int p = 0; p < 11; p++)
-    assert_equals_uint64 (arrive (harness, dirac, p, AT (11 + p)),
+  assert_equals_uint64 (arrive (harness, dirac, 0, AT (11)), AT (13));
+  for (int p = 1; p < 11; p++)
+    assert_equals_uint64 (arrive (harness, dirac, p, AT (13 + p)),
         AT (13 + dirac_picture (dirac, p)->shown));
 }
 GST_END_TEST;
@@ -135,12 +156,49 @@ GST_END_TEST;
 /* With no queue, the source reads on only once the sink has shown a frame. */
 GST_START_TEST (test_waiting_sink_does_not_slow_the_stream)
 {
-  g_autoptr (Dirac) dirac = long_gop_new (IN_ORDER, false);
+  g_autoptr (Dirac) dirac = long_gop_new (__i__ ? OPEN_GOPS : IN_ORDER, false);
   g_autoptr (GstHarness) harness = live_parser_new (AT (4));
+  GstClockTime read_at = 0;
+
+  for (int p = 0; p < (int) dirac->pictures->len; p++) {
+    const GstClockTime pts = arrive (harness, dirac, p, read_at);
+
+    assert_equals_uint64 (pts, AT (dirac_picture (dirac, p)->shown));
+    read_at = __i__ ? (GstClockTime) AT (p + 3) : pts + AT (1) + GST_MSECOND;
+  }
+}
+GST_END_TEST;
+
+/* From tsdemux, a real PTS equals the DTS if nothing is reordered. */
+GST_START_TEST (test_times_of_pictures_in_order_are_kept)
+{
+  g_autoptr (Dirac) dirac = long_gop_new (IN_ORDER, false);
+  g_autoptr (GstHarness) harness = live_parser_new (GST_SECOND);
 
   for (int p = 0; p < (int) dirac->pictures->len; p++)
     assert_equals_uint64 (
-        arrive (harness, dirac, p, p ? AT (p - 1 + 4) : 0), AT (p));
+        arrive (harness, dirac, p, AT (p + p / 3)), AT (p + p / 3));
+}
+GST_END_TEST;
+
+/* The pictures that a stall has held up all come at once. */
+GST_START_TEST (test_delay_of_a_stall_is_made_up)
+{
+  g_autoptr (GString) plan = g_string_new ("|0");
+
+  for (int f = 2; f <= 100; f += 2)
+    g_string_append_printf (plan, " %d<%d %d<%d,%d", f, f - 2, f - 1, f - 2, f);
+
+  g_autoptr (Dirac) dirac = long_gop_new (plan->str, false);
+  g_autoptr (GstHarness) harness = live_parser_new (AT (1));
+  GstClockTime shown_at[101] = { 0 };
+
+  for (int p = 0; p <= 100; p++)
+    shown_at[dirac_picture (dirac, p)->shown] =
+        arrive (harness, dirac, p, AT (p < 5 ? p : MAX (p, 20)));
+  for (int f = 1; f <= 100; f++)
+    fail_unless (shown_at[f] > shown_at[f - 1], "frame %d", f);
+  fail_unless (shown_at[100] >= AT (100) && shown_at[100] <= AT (103));
 }
 GST_END_TEST;
 
@@ -156,6 +214,9 @@ dirac_live_suite (void)
   tcase_add_loop_test (
       tcase, test_times_follow_a_source_that_falls_behind, 0, 5);
   tcase_add_test (tcase, test_times_go_on_when_the_sender_restarts);
-  tcase_add_test (tcase, test_waiting_sink_does_not_slow_the_stream);
+  tcase_add_loop_test (tcase, test_waiting_sink_does_not_slow_the_stream, 0, 2);
+  tcase_add_test (tcase, test_times_of_pictures_in_order_are_kept);
+  tcase_add_test (tcase, test_delay_of_a_stall_is_made_up);
+  tcase_add_test (tcase, test_last_units_have_no_dts_unless_the_frames_do);
   return suite;
 }
