@@ -137,13 +137,16 @@ vc2_wavelet_lag (Vc2Wavelet wavelet, int n_steps)
 VC2_INLINE int32_t
 vc2_lift (Vc2Step step, int32_t sample, const int32_t *window)
 {
-  /* Large taps would overflow the sum. They take the bits that survive the
-   * shift apart from the rest, which is exact in 32 bits. */
-  const bool split = step.shift >= 8;
+  /* Large taps would overflow the sum. The GPU has 64-bit products. In vectors
+   * they are slow, so the CPU takes the bits that survive the shift apart from
+   * the rest, which gives the same. */
+  const bool wide = step.shift >= 8 && VC2_ON_GPU;
+  const bool split = step.shift >= 8 && !VC2_ON_GPU;
   const uint32_t one = 1U << step.shift;
   const int centre = step.n_taps / 2;
   uint32_t whole = 0;
   uint32_t sum = step.n_taps == 1 ? one / 2 + (uint32_t) window[0] : one / 2;
+  int64_t wide_sum = sum;
 
   VC2_UNROLL
   for (int k = 0; k < VC2_MAX_TAPS / 2; k++) {
@@ -154,8 +157,10 @@ vc2_lift (Vc2Step step, int32_t sample, const int32_t *window)
         (uint32_t) window[centre - 1 - k] + (uint32_t) window[centre + k];
     whole += split ? tap * (uint32_t) ((int32_t) pair >> step.shift) : 0;
     sum += tap * (split ? pair & (one - 1) : pair);
+    wide_sum += (int64_t) step.taps[k] * (int32_t) pair;
   }
-  whole += (uint32_t) ((int32_t) sum >> step.shift);
+  whole +=
+      (uint32_t) (wide ? wide_sum >> step.shift : (int32_t) sum >> step.shift);
   return (int32_t) ((uint32_t) sample + (uint32_t) step.sign * whole);
 }
 

@@ -17,6 +17,12 @@
 #endif
 
 #ifdef __CUDA_ARCH__
+#define VC2_ON_GPU true
+#else
+#define VC2_ON_GPU false
+#endif
+
+#ifdef __CUDA_ARCH__
 #define VC2_UNROLL _Pragma ("unroll")
 #elif defined(__cplusplus)
 #define VC2_UNROLL

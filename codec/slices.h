@@ -151,5 +151,6 @@ vc2_dc_prediction (int32_t left, int32_t above_left, int32_t above)
 {
   const int64_t sum = (int64_t) left + above_left + above + 1;
 
-  return (int32_t) (sum >= 0 ? sum / 3 : (sum - 2) / 3);
+  /* The bias makes the division round down, and the cast removes it. */
+  return (int32_t) ((uint64_t) (sum + (INT64_C (3) << 32)) / 3);
 }

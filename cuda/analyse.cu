@@ -8,7 +8,7 @@ namespace {
 constexpr int SHORT_STRIP = 2;
 constexpr int SMALL_BAND = 1 << 18;
 template <int W>
-constexpr int LONG_STRIP = W == VC2_WAVELET_FIDELITY ? SHORT_STRIP : 4;
+constexpr int LONG_STRIP = HAS_LONG_STEPS<W> ? 8 : 4;
 constexpr int AHEAD = 5;
 constexpr int SAMPLES = 2 * COLUMNS;
 
@@ -58,9 +58,19 @@ store_bands (const Strip &strip, int y, const Row &even, const Row &odd)
   store_half (bands.high (VC2_ODD, 1, y), odd.halves[1]);
 }
 
+/* A copy of long steps for each row would overflow the instruction cache. */
+template <int W>
+__device__ __noinline__ Row
+call_lift_across (Row row, int column, int width)
+{
+  lift_across<W, true> (row, column, width);
+  return row;
+}
+
 template <int W, typename Sample, int Rows>
 __global__ void
-__launch_bounds__ (WARP *STRIPS_PER_BLOCK, BLOCKS_PER_SM)
+__launch_bounds__ (
+    WARP *STRIPS_PER_BLOCK, HAS_LONG_STEPS<W> ? 2 : BLOCKS_PER_SM)
     analyse_level (const __grid_constant__ Level level)
 {
   const Strip strip =
@@ -88,7 +98,10 @@ __launch_bounds__ (WARP *STRIPS_PER_BLOCK, BLOCKS_PER_SM)
     for (int i = 0; i < SAMPLES; i++)
       row.halves[i % 2][i / 2] =
           signed_sample<Sample> (from, samples, i) * (1 << shift);
-    lift_across<W, true> (row, strip.column, strip.width);
+    if constexpr (HAS_LONG_STEPS<W>)
+      row = call_lift_across<W> (row, strip.column, strip.width);
+    else
+      lift_across<W, true> (row, strip.column, strip.width);
     return row;
   };
   auto store = [&] (int y, const Row &even, const Row &odd) {

@@ -12,6 +12,10 @@ constexpr int STRIPS_PER_BLOCK = 4;
 /* It leaves a thread 128 registers. */
 constexpr int BLOCKS_PER_SM = 4;
 
+/* Fidelity's steps have eight taps, so a lane holds twice the rows. */
+template <int W>
+constexpr bool HAS_LONG_STEPS = W == VC2_WAVELET_FIDELITY;
+
 using Wavelets = std::make_integer_sequence<int, VC2_WAVELETS>;
 
 /* A lane's part of one row of samples. */
@@ -124,7 +128,7 @@ lift_across (Row &row, int column, int width)
     constexpr Vc2Step step = steps_of<W, Analysis> ().steps[s.value];
     constexpr int before = vc2_step_before (step);
     const int32_t *other = row.halves[1 - step.parity];
-    int32_t line[COLUMNS + VC2_MAX_TAPS];
+    int32_t line[COLUMNS + VC2_MAX_TAPS] = {};
 
     VC2_UNROLL
     for (int i = 0; i < COLUMNS + vc2_step_after (step); i++) {

@@ -137,7 +137,8 @@ struct Fetched
 
 template <int W, typename Coefficient, bool Symmetric>
 __global__ void
-__launch_bounds__ (WARP *STRIPS_PER_BLOCK, BLOCKS_PER_SM)
+__launch_bounds__ (
+    WARP *STRIPS_PER_BLOCK, HAS_LONG_STEPS<W> ? 3 : BLOCKS_PER_SM)
     synthesise_level (const __grid_constant__ Level level)
 {
   const Strip strip = find_strip (level,

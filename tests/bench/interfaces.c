@@ -79,6 +79,8 @@ bench_encoders (const char *memory)
   g_autoptr (GPtrArray) resident = pipeline_collect (upload, on_host, 8);
 
   rate_row ("`vc2enc`", pipeline_fps ("vc2enc", resident, 1), 2000);
+  rate_row ("`vc2enc wavelet=fidelity`",
+      pipeline_fps ("vc2enc wavelet=fidelity", resident, 1), 0);
   rate_row ("`vc2wavelet ! vc2entropyenc`",
       pipeline_fps ("vc2wavelet ! vc2entropyenc", resident, 1), 0);
   if (options.has_gpu)

@@ -181,6 +181,10 @@ GST_START_TEST (test_large_streams)
   check_profiles (
       __i__, format, symmetric (DD13_7, 3), slicing, 10, check_decoding);
 
+  /* The DC band has more rows than a block has threads. */
+  check_profiles (__i__, plain_format (74, 2110, STREAM_422, 10),
+      symmetric (DD13_7, 1), slicing, 10, check_decoding);
+
   format = plain_format (2124, 70, STREAM_422, 8);
   format.extended = true;
   check_profiles (__i__, format, (RefTransform){ 1, DD13_7, 1, 2 }, slicing, 8,
