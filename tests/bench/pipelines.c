@@ -19,8 +19,10 @@ watch_bus (GstBus *bus, GstMessage *message, gpointer data)
   require (error);
   if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_HAVE_CONTEXT && !shared_context)
     gst_message_parse_have_context (message, &shared_context);
-  return GST_MESSAGE_TYPE (message) == GST_MESSAGE_EOS ? GST_BUS_PASS
-                                                       : GST_BUS_DROP;
+  if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_EOS)
+    return GST_BUS_PASS;
+  gst_message_unref (message);
+  return GST_BUS_DROP;
 }
 
 static GstElement *
