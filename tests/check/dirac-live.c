@@ -3,8 +3,6 @@
 #include "tests/check/dirac-streams.h"
 #include "tests/check/suites.h"
 
-#define AT(frame) ((frame) *FRAME_DURATION)
-
 #define IN_ORDER "|0 1<0 2<1 3<2 4<3 5<4 |6 7<6 8<7 9<8 10<9 11<10"
 
 GST_START_TEST (test_live_picture_in_pieces_is_not_held)
@@ -106,30 +104,31 @@ arrive (GstHarness *harness, const Dirac *dirac, int coded, GstClockTime time)
   return GST_BUFFER_PTS (parsed);
 }
 
+/* Each is in coded order. From @on_time on, pictures are in time again. */
+static const struct
+{
+  const char *plan;
+  int joins_at, stalls_at, on_time;
+} delays[] = {
+  { OPEN_GOPS, 4, 0, 7 },
+  { OPEN_GOPS, 0, 5, 7 },
+  { OPEN_GOPS, 0, 7, 10 },
+  { PYRAMIDS, 0, 0, 9 },
+  { IN_ORDER, 0, 4, 4 },
+};
+
 GST_START_TEST (test_times_follow_a_source_that_falls_behind)
 {
-  /* Each is in coded order. From @on_time on, pictures are in time again. */
-  static const struct
-  {
-    const char *plan;
-    int joins_at, stalls_at, on_time;
-  } cases[] = {
-    { OPEN_GOPS, 4, 0, 7 },
-    { OPEN_GOPS, 0, 5, 7 },
-    { OPEN_GOPS, 0, 7, 10 },
-    { PYRAMIDS, 0, 0, 9 },
-    { IN_ORDER, 0, 4, 4 },
-  };
-  const int first = cases[__i__].joins_at;
-  g_autoptr (Dirac) dirac = long_gop_new (cases[__i__].plan, false);
+  const int first = delays[__i__].joins_at;
+  g_autoptr (Dirac) dirac = long_gop_new (delays[__i__].plan, false);
   g_autoptr (GstHarness) harness = live_parser_new (AT (1));
   GstClockTime shown_at[20] = { 0 };
 
   for (int p = first; p < (int) dirac->pictures->len; p++) {
-    const GstClockTime time = AT (p + (p < cases[__i__].stalls_at ? 10 : 17));
+    const GstClockTime time = AT (p + (p < delays[__i__].stalls_at ? 10 : 17));
     const GstClockTime pts = arrive (harness, dirac, p, time);
 
-    fail_unless (p < cases[__i__].on_time || pts + AT (1) >= time,
+    fail_unless (p < delays[__i__].on_time || pts + AT (1) >= time,
         "picture %d is late", p);
     shown_at[dirac_picture (dirac, p)->shown] = pts;
   }
@@ -211,8 +210,8 @@ dirac_live_suite (void)
   tcase_add_test (tcase, test_live_picture_in_pieces_is_not_held);
   tcase_add_test (tcase, test_picture_from_a_socket_is_not_held);
   tcase_add_test (tcase, test_late_ends_of_sequence_are_passed_on);
-  tcase_add_loop_test (
-      tcase, test_times_follow_a_source_that_falls_behind, 0, 5);
+  tcase_add_loop_test (tcase, test_times_follow_a_source_that_falls_behind, 0,
+      G_N_ELEMENTS (delays));
   tcase_add_test (tcase, test_times_go_on_when_the_sender_restarts);
   tcase_add_loop_test (tcase, test_waiting_sink_does_not_slow_the_stream, 0, 2);
   tcase_add_test (tcase, test_times_of_pictures_in_order_are_kept);

@@ -2,8 +2,6 @@
 #include "tests/check/dirac-streams.h"
 #include "tests/check/suites.h"
 
-#define AT(frame) ((frame) *FRAME_DURATION)
-
 static const struct
 {
   const char *plan;

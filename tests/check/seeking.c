@@ -6,7 +6,6 @@
 #include "tests/check/suites.h"
 
 #define N_FRAMES 30
-#define AT(frame) ((frame) *FRAME_DURATION)
 #define NO_STOP GST_CLOCK_TIME_NONE
 
 /* A queue makes the parser work in push mode. */
