@@ -91,8 +91,11 @@ stream_pull (const Stream *stream)
 }
 
 static void
-stream_stop (const Stream *stream)
+stream_stop (Stream *stream)
 {
+  /* videoflip holds its lock while it works, so a change of state can wait for
+   * as long as it is fed. */
+  g_signal_handlers_disconnect_by_data (stream->source, stream);
   gst_object_unref (stream->source);
   gst_object_unref (stream->sink);
   pipeline_free (stream->pipeline);
