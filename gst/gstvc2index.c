@@ -58,7 +58,8 @@ add_frame (GstVc2Index *index, const Vc2SequenceHeader *header,
   const GstVc2Entry *last = last_entry (index);
   GstVc2Times times = GST_VC2_NO_TIMES;
 
-  gst_vc2_timeline_stamp (timeline, &header->sequence, span, &times);
+  gst_vc2_timeline_stamp (
+      timeline, &header->sequence, span, GST_CLOCK_TIME_NONE, &times);
   if (span->start < index->end_offset)
     return;
   index->end_offset = span->end;

@@ -178,10 +178,10 @@ handle_frame (GstVc2Parse *self, const Vc2Span *span)
   if (self->raw && !self->input.pull_pad && self->seekable)
     gst_vc2_index_add (self->index, &header, span, &self->timeline);
   GST_OBJECT_LOCK (self);
-  self->timeline.live = self->live;
-  self->timeline.latency = self->latency;
+  const GstClockTime latency = self->live ? self->latency : GST_CLOCK_TIME_NONE;
   GST_OBJECT_UNLOCK (self);
-  gst_vc2_timeline_stamp (&self->timeline, &header.sequence, span, &times);
+  gst_vc2_timeline_stamp (
+      &self->timeline, &header.sequence, span, latency, &times);
   self->had_frame = TRUE;
 
   if (self->raw && settled >= self->run_end)

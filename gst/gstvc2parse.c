@@ -44,12 +44,19 @@ restart (GstVc2Parse *self, guint64 offset)
   self->discont = TRUE;
 }
 
+/* Also forgets what the input so far has left for a later frame. */
+static void
+jump (GstVc2Parse *self, guint64 offset)
+{
+  restart (self, offset);
+  gst_clear_buffer (&self->leader);
+  g_clear_error (&self->framer.trouble);
+}
+
 void
 gst_vc2_parse_enter (GstVc2Parse *self, const GstVc2Entry *entry)
 {
-  restart (self, entry->offset);
-  gst_clear_buffer (&self->leader);
-  g_clear_error (&self->framer.trouble);
+  jump (self, entry->offset);
   self->framer.header =
       entry->header ? *entry->header : (Vc2SequenceHeader){ 0 };
   self->timeline = entry->timeline;
@@ -92,9 +99,10 @@ waits_for_trailer (const GstVc2Parse *self, gboolean whole_units)
 {
   if (self->live)
     return FALSE;
-  return self->raw ? self->seekable ||
-          self->framer.header.sequence.profile != VC2_PROFILE_LONG_GOP
-                   : !whole_units;
+  if (!self->raw)
+    return !whole_units;
+  return self->seekable ||
+      self->framer.header.sequence.profile != VC2_PROFILE_LONG_GOP;
 }
 
 static GstFlowReturn
@@ -183,9 +191,7 @@ drop_events (GstVc2Parse *self, gboolean keep_sticky)
 void
 gst_vc2_parse_flush (GstVc2Parse *self)
 {
-  restart (self, 0);
-  gst_clear_buffer (&self->leader);
-  g_clear_error (&self->framer.trouble);
+  jump (self, 0);
   drop_events (self, TRUE);
   gst_vc2_overlap_clear (&self->overlap);
 }

@@ -120,7 +120,8 @@ time_by_number (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
  * move at a picture that is shown after all others, to keep their order. They
  * come back a field at a time, while every picture is early. */
 static GstClockTimeDiff
-follow_arrival (GstVc2Timeline *timeline, GstClockTimeDiff pts)
+follow_arrival (
+    GstVc2Timeline *timeline, GstClockTimeDiff pts, GstClockTime latency)
 {
   const GstClockTimeDiff field = time_of (timeline, 1);
   const GstClockTimeDiff late =
@@ -128,7 +129,7 @@ follow_arrival (GstVc2Timeline *timeline, GstClockTimeDiff pts)
   const gboolean is_furthest =
       timeline->next_number == timeline->number_past_all;
 
-  if (late > MAX ((GstClockTimeDiff) timeline->latency, 2 * field) + field)
+  if (late > MAX ((GstClockTimeDiff) latency, 2 * field) + field)
     timeline->slip =
         MAX (timeline->slip, is_furthest ? late : late - 2 * field);
   else if (late >= -(GstClockTimeDiff) timeline->lead)
@@ -185,7 +186,7 @@ decoding_time (const GstVc2Timeline *timeline, gboolean is_last,
 
 static void
 stamp_long_gop (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
-    const Vc2Span *span, GstVc2Times *times)
+    const Vc2Span *span, GstClockTime latency, GstVc2Times *times)
 {
   const GstClockTime now = next_in_coded_order (timeline);
   const gboolean has_dts = GST_CLOCK_TIME_IS_VALID (times->dts);
@@ -208,8 +209,8 @@ stamp_long_gop (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
 
   GstClockTimeDiff pts =
       time_by_number (timeline, sequence, span, max_fields_away);
-  if (timeline->live && has_dts && !has_pts)
-    pts = follow_arrival (timeline, pts);
+  if (GST_CLOCK_TIME_IS_VALID (latency) && has_dts && !has_pts)
+    pts = follow_arrival (timeline, pts, latency);
   const int fields = sequence->field_coding ? span->n_pictures : 2;
   /* What is shown before an open GOP that starts the stream takes no time. */
   const gboolean leads = pts < (GstClockTimeDiff) timeline->origin;
@@ -251,12 +252,12 @@ settle (GstVc2Timeline *timeline)
 
 void
 gst_vc2_timeline_stamp (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
-    const Vc2Span *span, GstVc2Times *times)
+    const Vc2Span *span, GstClockTime latency, GstVc2Times *times)
 {
   const gboolean long_gop = sequence->profile == VC2_PROFILE_LONG_GOP;
 
   follow_rate (timeline, sequence);
-  if (long_gop && timeline->live)
+  if (long_gop && GST_CLOCK_TIME_IS_VALID (latency))
     ignore_creep (timeline, times);
   if (GST_CLOCK_TIME_IS_VALID (times->pts))
     start_counting (timeline, times->pts);
@@ -264,7 +265,7 @@ gst_vc2_timeline_stamp (GstVc2Timeline *timeline, const Vc2Sequence *sequence,
     start_counting (timeline, times->dts);
 
   if (long_gop)
-    stamp_long_gop (timeline, sequence, span, times);
+    stamp_long_gop (timeline, sequence, span, latency, times);
   else
     stamp_intra (timeline, times);
   timeline->end = MAX (timeline->end, times->pts + times->duration);

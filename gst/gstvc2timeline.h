@@ -34,10 +34,6 @@ typedef struct
   gboolean anchored;
   guint32 anchor_number;
   GstClockTimeDiff anchor_time;
-
-  /* The owner sets the first two. */
-  gboolean live;
-  GstClockTime latency;  /* of the pipeline */
   GstClockTimeDiff slip; /* by which the anchor has yet to move */
 
   /* How the next picture relates to the last. */
@@ -58,9 +54,11 @@ typedef struct
   GstClockTime closing_dts; /* of the last frame, should its sequence end */
 } GstVc2Timeline;
 
-/* Completes @times, which holds what upstream gave for the frame. */
+/* Completes @times, which holds what upstream gave for the frame. @latency is
+ * the pipeline's if upstream is live, and otherwise GST_CLOCK_TIME_NONE. */
 void gst_vc2_timeline_stamp (GstVc2Timeline *timeline,
-    const Vc2Sequence *sequence, const Vc2Span *span, GstVc2Times *times);
+    const Vc2Sequence *sequence, const Vc2Span *span, GstClockTime latency,
+    GstVc2Times *times);
 
 /* The numbers of a long GOP start afresh. Amends the times of its @last frame.
  */
