@@ -2,24 +2,42 @@
 
 #include "codec/vlc.h"
 
-static void
-fill_entry (Vc2CodeTable *table, uint32_t index)
+/* Returns the state after @byte. */
+static Vc2CodeState
+fill_entry (Vc2CodeByte *entry, Vc2CodeState state, int byte)
 {
-  const uint32_t window = index << (32 - VC2_CODE_TABLE_BITS);
-  int used = 0;
-  int count = 0;
+  int digits = 1;
 
-  while (count < VC2_CODE_TABLE_VALUES) {
-    int32_t value = 0;
-    const int length = vc2_vlc_decode (window << used, &value);
+  entry->multiplier = 1;
+  for (int n = 7; n >= 0; n--) {
+    const int bit = byte >> n & 1;
 
-    if (used + length > VC2_CODE_TABLE_BITS)
-      break;
-    table->values[index][count++] = (int8_t) value;
-    used += length;
+    if (state == VC2_CODE_DIGIT) {
+      digits = digits << 1 | bit;
+      entry->multiplier <<= entry->count == 0;
+      state = VC2_CODE_FOLLOW;
+    } else if (state == VC2_CODE_SIGN || (state == VC2_CODE_START && bit)) {
+      const int sign = bit ? -1 : 1;
+
+      if (entry->count == 0)
+        entry->multiplier *= (uint64_t) sign << 32;
+      entry->values[entry->count++] = (int8_t) (sign * (digits - 1));
+      digits = 1;
+      state = VC2_CODE_START;
+    } else {
+      state = bit ? VC2_CODE_SIGN : VC2_CODE_DIGIT;
+    }
   }
-  table->lengths[index] = used;
-  table->counts[index] = count;
+  entry->addend = (uint64_t) entry->values[0] << 32 | (digits - 1);
+  return state;
+}
+
+static void
+fill_byte (Vc2CodeByte *entries, int byte)
+{
+  for (Vc2CodeState state = 0; state < VC2_CODE_STATES; state++)
+    entries->next_states |= 8 * fill_entry (&entries[state], state, byte)
+        << 8 * state;
 }
 
 const Vc2CodeTable *
@@ -29,8 +47,8 @@ vc2_code_table (void)
   static gsize filled;
 
   if (g_once_init_enter (&filled)) {
-    for (uint32_t index = 0; index < G_N_ELEMENTS (table.lengths); index++)
-      fill_entry (&table, index);
+    for (int byte = 0; byte <= UINT8_MAX; byte++)
+      fill_byte (table.bytes[byte], byte);
     for (int index = 0; index < VC2_SHORT_CODES; index++) {
       const int value = index - VC2_SHORT_CODES / 2;
       const Vc2Code code = vc2_vlc_signed (ABS (value), value < 0);

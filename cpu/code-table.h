@@ -1,21 +1,42 @@
-/* Tables of the short codes. */
+/* Tables for decoding a byte at a time, and for encoding the short codes. */
 #pragma once
 
 #include "codec/portable.h"
 
-#define VC2_CODE_TABLE_BITS 12
-#define VC2_CODE_TABLE_VALUES 8
+#define VC2_CODES_PER_BYTE 8
 #define VC2_SHORT_CODES 128
+
+/* Which bit of a code comes next (A.4). */
+typedef enum
+{
+  VC2_CODE_START,
+  VC2_CODE_FOLLOW,
+  VC2_CODE_DIGIT,
+  VC2_CODE_SIGN,
+  VC2_CODE_STATES,
+} Vc2CodeState;
+
+/* What a byte holds, in one state. */
+typedef struct
+{
+  /* Takes the magnitude so far of the code that the byte continues. The upper
+   * half of the result is that code's value, if it ends here. The lower half is
+   * the magnitude so far for the next byte. */
+  uint64_t multiplier, addend;
+  /* Of the codes that end here. The first lacks the digits of earlier bytes. */
+  int8_t values[VC2_CODES_PER_BYTE];
+  uint32_t count;
+  /* Only in the entry of the first state. Byte s of this is 8 times the state
+   * that follows s. So a shift finds the next state, and no load waits for the
+   * one before. */
+  uint32_t next_states;
+} Vc2CodeByte;
 
 typedef struct
 {
-  /* Decodes several codes at once, by the next bits of a block. Only @lengths
-   * is on the critical path, so it is kept small. 0 means a long code. */
-  uint8_t lengths[1 << VC2_CODE_TABLE_BITS];
-  uint8_t counts[1 << VC2_CODE_TABLE_BITS];
-  int8_t values[1 << VC2_CODE_TABLE_BITS][VC2_CODE_TABLE_VALUES];
+  _Alignas(64) Vc2CodeByte bytes[256][VC2_CODE_STATES];
 
-  /* Encodes, by value + VC2_SHORT_CODES / 2. None is over 14 bits. */
+  /* By value + VC2_SHORT_CODES / 2. None is over 14 bits. */
   uint8_t short_lengths[VC2_SHORT_CODES];
   uint32_t short_codes[VC2_SHORT_CODES];
 } Vc2CodeTable;

@@ -11,7 +11,7 @@
 #define VC2_VECTOR_BYTES 64
 
 /* Block decoding writes up to this many values more than it was asked for. */
-#define VC2_BLOCK_SLACK 48
+#define VC2_BLOCK_SLACK 56
 
 /* The quantised values of a block, in coded order. */
 typedef struct

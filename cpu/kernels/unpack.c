@@ -3,101 +3,102 @@
 #include "cpu/code-table.h"
 #include "cpu/kernels/tier.h"
 
-#define INDEX_SHIFT (64 - VC2_CODE_TABLE_BITS)
-#define LOOKUPS_PER_PEEK 4
+#define BYTES_PER_PEEK 7
+/* Past the end of a block, this many ones finish any code. */
+#define CLOSING_BITS 3
+
+G_STATIC_ASSERT (BYTES_PER_PEEK *VC2_CODES_PER_BYTE <= VC2_BLOCK_SLACK);
 
 typedef struct
 {
-  Vc2BlockReader reader;
   uint8_t *next, *stop;
+  uint32_t states;    /* Vc2CodeByte.next_states, shifted to the current one */
+  uint32_t magnitude; /* so far, of the code in progress */
+  bool overflowed;
 } Cursor;
 
-VC2_INLINE Cursor
-cursor_new (const uint8_t *data, size_t size, const Vc2BlockValues *block,
-    int value_size)
+/* Padding of ones is the same as having reached the end. */
+VC2_INLINE uint64_t
+unpadded_end (const uint8_t *data, Vc2Block block)
 {
-  Cursor cursor = { { data, size, block->block.begin, block->block.end },
-    block->values,
-    (uint8_t *) block->values + (size_t) block->count * value_size };
   uint64_t word;
 
-  /* Padding of ones is the same as having reached the end. */
-  while (cursor.reader.end % 8 == 0 &&
-      cursor.reader.end >= cursor.reader.position + 64 &&
-      (memcpy (&word, data + cursor.reader.end / 8 - 8, 8), word == UINT64_MAX))
-    cursor.reader.end -= 64;
-  return cursor;
-}
-
-VC2_INLINE bool
-cursor_is_active (const Cursor *cursor)
-{
-  return (cursor->next < cursor->stop) &
-      (cursor->reader.position < cursor->reader.end);
+  while (block.end % 8 == 0 && block.end >= block.begin + 64 &&
+      (memcpy (&word, data + block.end / 8 - 8, 8), word == UINT64_MAX))
+    block.end -= 64;
+  return block.end;
 }
 
 VC2_INLINE void
 put_values (uint8_t *restrict to, const int8_t *restrict values, int value_size)
 {
+#ifdef __AVX2__
+  const __m128i bytes = _mm_loadl_epi64 ((const void *) values);
+
+  if (value_size == 2)
+    _mm_storeu_si128 ((void *) to, _mm_cvtepi8_epi16 (bytes));
+  else
+    _mm256_storeu_si256 ((void *) to, _mm256_cvtepi8_epi32 (bytes));
+#else
   VC2_VECTORISE
-  for (int i = 0; i < VC2_CODE_TABLE_VALUES; i++) {
+  for (int i = 0; i < VC2_CODES_PER_BYTE; i++) {
     if (value_size == 2)
       ((int16_t *) to)[i] = (int16_t) values[i];
     else
       ((int32_t *) to)[i] = (int32_t) values[i];
   }
+#endif
 }
 
+/* Codes of any length take the same path, so there is no branch to miss. */
 VC2_INLINE void
-decode_long_codes (
-    Cursor *cursor, const Vc2CodeTable *table, int value_size, bool *overflowed)
+decode_byte (Cursor *cursor, const Vc2CodeByte *entries, int value_size)
 {
-  while (cursor->next < cursor->stop) {
-    const int32_t value = vc2_block_read_sint (&cursor->reader);
+  const uint32_t shift = cursor->states % 32;
+  /* &entries[shift / 8], in two instructions fewer. */
+  const Vc2CodeByte *entry =
+      G_STRUCT_MEMBER_P (entries, shift * (sizeof *entries / 8));
+  const uint64_t both = cursor->magnitude * entry->multiplier + entry->addend;
+  const int32_t first = (int32_t) (both >> 32);
+  uint8_t *to = cursor->next;
 
-    if (value_size == 2) {
-      *(int16_t *) cursor->next = (int16_t) value;
-      *overflowed |= value != (int16_t) value;
-    } else {
-      *(int32_t *) cursor->next = value;
-    }
-    cursor->next += value_size;
-    if (table->lengths[vc2_block_peek (&cursor->reader) >> INDEX_SHIFT])
-      break;
+  cursor->states = entries[0].next_states >> shift;
+  cursor->magnitude = (uint32_t) both;
+  cursor->next += (size_t) entry->count * value_size;
+  put_values (to, entry->values, value_size);
+  if (value_size == 4) {
+    *(int32_t *) to = first;
+    return;
   }
+  *(int16_t *) to = (int16_t) first;
+  /* G_UNLIKELY () is too weak to keep this a branch. */
+  if (__builtin_expect_with_probability (first != (int16_t) first, 0, 1))
+    cursor->overflowed |= to < MIN (cursor->next, cursor->stop);
 }
 
-/* A long code consumes nothing, so the look-ups stall on it and need no test
- * until the last. */
-VC2_INLINE void
-cursor_advance (
-    Cursor *cursor, const Vc2CodeTable *table, int value_size, bool *overflowed)
+/* Returns whether a value was too large for @value_size. */
+VC2_INLINE bool
+decode_block (const Vc2CodeTable *table, const uint8_t *data, size_t size,
+    const Vc2BlockValues *block, int value_size)
 {
-  uint64_t window = vc2_block_peek (&cursor->reader);
-  unsigned length = 0;
+  Vc2BlockReader reader = { data, size, block->block.begin,
+    unpadded_end (data, block->block) };
+  Cursor cursor = { .next = block->values,
+    .stop = (uint8_t *) block->values + (size_t) block->count * value_size };
 
-  VC2_UNROLL
-  for (int n = 0; n < LOOKUPS_PER_PEEK; n++) {
-    const size_t index = window >> INDEX_SHIFT;
+  while ((cursor.next < cursor.stop) &
+      (reader.position < reader.end + CLOSING_BITS)) {
+    const uint64_t window = vc2_block_peek (&reader);
 
-    length = table->lengths[index];
-    window <<= length;
-    cursor->reader.position += length;
-    put_values (cursor->next, table->values[index], value_size);
-    cursor->next += (size_t) table->counts[index] * value_size;
+    VC2_UNROLL
+    for (int n = 0; n < BYTES_PER_PEEK; n++)
+      decode_byte (
+          &cursor, table->bytes[window >> (56 - 8 * n) & 0xff], value_size);
+    reader.position += UINT64_C (8) * BYTES_PER_PEEK;
   }
-  if (G_UNLIKELY (length == 0))
-    decode_long_codes (cursor, table, value_size, overflowed);
-}
-
-VC2_INLINE void
-cursor_finish (
-    Cursor *cursor, const Vc2CodeTable *table, int value_size, bool *overflowed)
-{
-  while (cursor_is_active (cursor))
-    cursor_advance (cursor, table, value_size, overflowed);
-  if (cursor->next < cursor->stop)
-    memset (cursor->next, 0, cursor->stop - cursor->next);
+  if (cursor.next < cursor.stop)
+    memset (cursor.next, 0, cursor.stop - cursor.next);
+  return cursor.overflowed;
 }
 
 VC2_INLINE bool
@@ -105,22 +106,10 @@ decode_blocks_as (const uint8_t *data, size_t size,
     const Vc2BlockValues *blocks, int n_blocks, int value_size)
 {
   const Vc2CodeTable *table = vc2_code_table ();
-  const Vc2BlockValues none = { .values = blocks[0].values };
   bool overflowed = false;
 
-  /* Each look-up waits for the one before, so two blocks share the time. */
-  for (int b = 0; b < n_blocks; b += 2) {
-    Cursor first = cursor_new (data, size, &blocks[b], value_size);
-    Cursor second = cursor_new (
-        data, size, b + 1 < n_blocks ? &blocks[b + 1] : &none, value_size);
-
-    while (cursor_is_active (&first) && cursor_is_active (&second)) {
-      cursor_advance (&first, table, value_size, &overflowed);
-      cursor_advance (&second, table, value_size, &overflowed);
-    }
-    cursor_finish (&first, table, value_size, &overflowed);
-    cursor_finish (&second, table, value_size, &overflowed);
-  }
+  for (int b = 0; b < n_blocks; b++)
+    overflowed |= decode_block (table, data, size, &blocks[b], value_size);
   return overflowed;
 }
 
