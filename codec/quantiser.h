@@ -42,13 +42,15 @@ vc2_magnitude (int32_t value)
   return (uint32_t) MAX (value, negated);
 }
 
+/* A macro, so that it takes vectors too. */
+#define VC2_SCALE_MAGNITUDE(magnitude, factor, offset) \
+  (((magnitude) * (factor) + (offset)) >> 2)
+
 VC2_INLINE int32_t
 vc2_dequantise (int32_t value, Vc2Quantiser quantiser)
 {
-  const uint32_t magnitude =
-      (vc2_magnitude (value) * quantiser.factor +
-          (quantiser.offset & -(uint32_t) (value != 0))) >>
-      2;
+  const uint32_t magnitude = VC2_SCALE_MAGNITUDE (vc2_magnitude (value),
+      quantiser.factor, quantiser.offset & -(uint32_t) (value != 0));
 
   return vc2_with_sign_of (magnitude, value);
 }

@@ -49,6 +49,9 @@ vc2_code_table (void)
   if (g_once_init_enter (&filled)) {
     for (int byte = 0; byte <= UINT8_MAX; byte++)
       fill_byte (table.bytes[byte], byte);
+    for (int n = 0; n < (int) G_N_ELEMENTS (table.quantisers); n++)
+      table.quantisers[n] =
+          vc2_quantiser (vc2_band_quantiser (n, UINT8_MAX), true);
     for (int index = 0; index < VC2_SHORT_CODES; index++) {
       const int value = index - VC2_SHORT_CODES / 2;
       const Vc2Code code = vc2_vlc_signed (ABS (value), value < 0);

@@ -1,7 +1,7 @@
-/* Tables for decoding a byte at a time, and for encoding the short codes. */
+/* Tables for decoding blocks, and for encoding the short codes. */
 #pragma once
 
-#include "codec/portable.h"
+#include "codec/quantiser.h"
 
 #define VC2_CODES_PER_BYTE 8
 #define VC2_SHORT_CODES 128
@@ -35,6 +35,9 @@ typedef struct
 typedef struct
 {
   _Alignas(64) Vc2CodeByte bytes[256][VC2_CODE_STATES];
+
+  /* By UINT8_MAX + a slice's index - a band's entry in the matrix. */
+  Vc2Quantiser quantisers[2 * UINT8_MAX + 1];
 
   /* By value + VC2_SHORT_CODES / 2. None is over 14 bits. */
   uint8_t short_lengths[VC2_SHORT_CODES];

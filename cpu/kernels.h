@@ -31,9 +31,9 @@ typedef struct
   int widest;
   int pitch; /* between the values of slices, if all have the same shape; or 0
               */
-  const int *starts;                 /* of the band in each slice's values */
-  const uint32_t *factors, *offsets; /* of the quantiser of each column */
-  void *spare;                       /* room for a row of values */
+  const int *starts; /* of the band in each slice's values */
+  const Vc2BlockValues *blocks;
+  const Vc2Quantiser *quantisers; /* of the band, by the index of a slice */
 } Vc2BandRun;
 
 /* The part of each band that a block holds. */
@@ -113,11 +113,6 @@ typedef struct
   bool (*write_band) (void *to, bool narrow, const int32_t *from, int count);
   bool (*decode_blocks) (const uint8_t *data, size_t size,
       const Vc2BlockValues *blocks, int n_blocks, bool narrow);
-
-  /* Sets the factors and offsets of a run, for a band with @matrix_entry. */
-  void (*spread) (uint32_t *factors, uint32_t *offsets, const Vc2BandRun *run,
-      const Vc2BlockValues *blocks, const Vc2Quantiser *quantisers,
-      int matrix_entry);
 
   /* Dequantises @count values from (@x, @y) of a run. */
   void (*gather) (int32_t *to, const Vc2BandRun *from, int x, int y, int count);

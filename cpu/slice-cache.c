@@ -1,5 +1,7 @@
 #include "cpu/slice-cache.h"
 
+#include "cpu/code-table.h"
+
 #define PREFETCH_LINES 5
 
 bool
@@ -16,8 +18,7 @@ vc2_slice_source_init (Vc2SliceSource *source, Vc2Lane *lane,
   source->picture = picture;
   source->layout = layout;
   source->offsets = offsets;
-  for (int index = 0; index < VC2_QUANTISERS; index++)
-    source->quantisers[index] = vc2_quantiser (index, true);
+  source->quantisers = vc2_code_table ()->quantisers;
   return true;
 }
 
@@ -79,7 +80,6 @@ value_size (const Vc2SliceCache *cache)
 static void
 set_up_level (Vc2SliceCache *cache, Vc2Arena *arena, int number)
 {
-  const Vc2Transform transform = cache->source->layout->transform;
   const int width = band_of_level (cache, number)->width;
   const int columns = cache->source->picture->slicing.columns;
   Vc2CacheLevel *level = &cache->levels[number];
@@ -91,17 +91,6 @@ set_up_level (Vc2SliceCache *cache, Vc2Arena *arena, int number)
   for (int s = 0; level->edges && s <= cache->slices.width; s++)
     level->edges[s] =
         vc2_slice_edge (width, cache->slices.x + s, columns) - level->left;
-
-  const size_t row_size = sizeof (uint32_t) *
-      (vc2_slice_edge (width, cache->slices.x + cache->slices.width, columns) -
-          level->left);
-  for (int b = number ? vc2_transform_bands (transform, number - 1) : 0;
-       b < vc2_transform_bands (transform, number); b++) {
-    cache->bands[b].factors = vc2_arena_take (arena, row_size);
-    cache->bands[b].offsets = vc2_arena_take (arena, row_size);
-  }
-  if (number == cache->n_levels)
-    cache->spare = vc2_arena_take (arena, 2 * row_size);
 }
 
 static void
@@ -249,14 +238,14 @@ decode_row (const Vc2SliceCache *cache, const Vc2CacheSlot *slot)
         &slot->blocks[s], cache->component - 1, cache->narrow);
 }
 
-/* Returns whether row @y of the band is in other slices than the last one. */
-static bool
+/* Points @band at the slices that hold its row @y. */
+static void
 find_slices (Vc2SliceCache *cache, Vc2CacheBand *band, int height, int y)
 {
   const int rows = cache->source->picture->slicing.rows;
 
   if (y >= band->top && y < band->bottom && band->slot->row == band->row)
-    return false;
+    return;
 
   band->row = slice_holding (y, height, rows);
   band->top = vc2_slice_edge (height, band->row, rows);
@@ -269,7 +258,6 @@ find_slices (Vc2SliceCache *cache, Vc2CacheBand *band, int height, int y)
     lay_out_row (cache, slot);
     decode_row (cache, slot);
   }
-  return true;
 }
 
 void
@@ -277,9 +265,9 @@ vc2_slice_cache_read (Vc2SliceCache *cache, int level, int b, int x, int y,
     int count, int32_t *to)
 {
   const Vc2SliceSource *source = cache->source;
-  const Vc2Kernels *kernels = vc2_cpu_kernels (source->lane);
   Vc2CacheBand *band = &cache->bands[b];
-  const bool moved = find_slices (
+
+  find_slices (
       cache, band, source->layout->bands[cache->component][b].height, y);
   const Vc2BandRun run = { .values = band->slot->values,
     .narrow = cache->narrow,
@@ -288,13 +276,10 @@ vc2_slice_cache_read (Vc2SliceCache *cache, int level, int b, int x, int y,
     .widest = cache->levels[level].widest,
     .pitch = cache->even ? cache->slice_capacity : 0,
     .starts = band->slot->starts + (size_t) b * cache->slices.width,
-    .factors = band->factors,
-    .offsets = band->offsets,
-    .spare = cache->spare };
+    .blocks = band->slot->blocks,
+    .quantisers =
+        source->quantisers + UINT8_MAX - source->picture->slicing.matrix[b] };
 
-  if (moved)
-    kernels->spread (band->factors, band->offsets, &run, band->slot->blocks,
-        source->quantisers, source->picture->slicing.matrix[b]);
-  kernels->gather (
-      to, &run, x - cache->levels[level].left, y - band->top, count);
+  vc2_cpu_kernels (source->lane)
+      ->gather (to, &run, x - cache->levels[level].left, y - band->top, count);
 }

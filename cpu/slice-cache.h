@@ -11,7 +11,7 @@ typedef struct
   const Vc2Picture *picture;
   const Vc2Layout *layout;
   const uint32_t *offsets;
-  Vc2Quantiser quantisers[VC2_QUANTISERS];
+  const Vc2Quantiser *quantisers;
 } Vc2SliceSource;
 
 bool vc2_slice_source_init (Vc2SliceSource *source, Vc2Lane *lane,
@@ -39,13 +39,12 @@ typedef struct
   int *starts; /* of each band in each slice */
 } Vc2CacheSlot;
 
-/* The quantisers along a band, in the row of slices that was last read. */
+/* The row of slices that a band was last read from. */
 typedef struct
 {
   int top, bottom;
   const Vc2CacheSlot *slot;
   int row;
-  uint32_t *factors, *offsets;
 } Vc2CacheBand;
 
 typedef struct
@@ -61,7 +60,6 @@ typedef struct
   Vc2CacheBand bands[VC2_MAX_BANDS];
   int n_slots;
   Vc2CacheSlot *slots; /* row r is in r % n_slots */
-  void *spare;
 } Vc2SliceCache;
 
 /* Reads will stay within @windows, one for each level from 0 to @levels, and

@@ -6,6 +6,8 @@
 #define BYTES_PER_PEEK 7
 /* Past the end of a block, this many ones finish any code. */
 #define CLOSING_BITS 3
+/* Values that are dequantised at once. Few slices are wider in a band. */
+#define GROUP 8
 
 G_STATIC_ASSERT (BYTES_PER_PEEK *VC2_CODES_PER_BYTE <= VC2_BLOCK_SLACK);
 
@@ -121,115 +123,89 @@ decode_blocks (const uint8_t *data, size_t size, const Vc2BlockValues *blocks,
                 : decode_blocks_as (data, size, blocks, n_blocks, 4);
 }
 
-/* Calls @function with a constant number of values to move at once. Slices
- * that are narrower overwrite the excess of the one before. */
-#define IN_CHUNKS(function, run, ...) \
-  ((run)->widest <= 4          ? function (4, *(run), __VA_ARGS__) \
-          : (run)->widest <= 8 ? function (8, *(run), __VA_ARGS__) \
-                               : function (16, *(run), __VA_ARGS__))
-
+/* Does GROUP values. */
 VC2_INLINE void
-spread_as (ptrdiff_t chunk, Vc2BandRun run, uint32_t *factors,
-    uint32_t *offsets, const Vc2BlockValues *blocks,
-    const Vc2Quantiser *quantisers, int matrix_entry)
+dequantise (int32_t *restrict to, const void *restrict values,
+    Vc2Quantiser quantiser, int value_size)
 {
-  const ptrdiff_t lanes = MIN (chunk, VC2_LANES);
+#ifdef __AVX2__
+  typedef uint32_t Group __attribute__ ((vector_size (4 * GROUP)));
+  const __m256i quantised = value_size == 2
+      ? _mm256_cvtepi16_epi32 (_mm_loadu_si128 (values))
+      : _mm256_loadu_si256 (values);
+  const Group magnitudes = VC2_SCALE_MAGNITUDE (
+      (Group) _mm256_abs_epi32 (quantised), quantiser.factor, quantiser.offset);
 
-  for (int s = 0; s < run.n_slices; s++) {
-    const Vc2Quantiser *quantiser = &quantisers[vc2_band_quantiser (
-        blocks[s].block.quantiser, matrix_entry)];
-    const Lanes factor = (Lanes){ 0 } + (int32_t) quantiser->factor;
-    const Lanes offset = (Lanes){ 0 } + (int32_t) quantiser->offset;
-    const ptrdiff_t end = run.edges[s + 1];
-    ptrdiff_t x = run.edges[s];
-
-    do {
-      memcpy (factors + x, &factor, lanes * sizeof *factors);
-      memcpy (offsets + x, &offset, lanes * sizeof *offsets);
-    } while ((chunk == 16 || lanes < chunk) && (x += lanes) < end);
-  }
+  /* This also leaves zeros as they are. */
+  _mm256_storeu_si256 (
+      (void *) to, _mm256_sign_epi32 ((__m256i) magnitudes, quantised));
+#else
+  VC2_VECTORISE
+  for (int i = 0; i < GROUP; i++)
+    to[i] = vc2_dequantise (value_size == 2 ? ((const int16_t *) values)[i]
+                                            : ((const int32_t *) values)[i],
+        quantiser);
+#endif
 }
 
-static void
-spread (uint32_t *factors, uint32_t *offsets, const Vc2BandRun *run,
-    const Vc2BlockValues *blocks, const Vc2Quantiser *quantisers,
-    int matrix_entry)
+VC2_INLINE void
+dequantise_row (int32_t *to, const Vc2BandRun *run, ptrdiff_t slice,
+    ptrdiff_t first, ptrdiff_t count, int value_size)
 {
-  IN_CHUNKS (
-      spread_as, run, factors, offsets, blocks, quantisers, matrix_entry);
+  const Vc2Quantiser quantiser =
+      run->quantisers[run->blocks[slice].block.quantiser];
+  const uint8_t *values = (const uint8_t *) run->values + first * value_size;
+  ptrdiff_t i = 0;
+
+  do
+    dequantise (to + i, values + i * value_size, quantiser, value_size);
+  while ((i += GROUP) < count);
 }
 
-/* Brings row @y of each slice side by side. */
+/* Each slice overwrites the excess of the one before. Unless @groups is 0, they
+ * are all alike, and a row of one fits in that many. */
 VC2_INLINE void
-line_up (ptrdiff_t chunk, Vc2BandRun run, ptrdiff_t y, ptrdiff_t size)
+gather_as (int32_t *to, Vc2BandRun run, ptrdiff_t x, ptrdiff_t y, int count,
+    int value_size, ptrdiff_t groups)
 {
-  uint8_t *to = run.spare;
+  const int32_t *end = to + count;
+  ptrdiff_t s = 0;
 
-  if (run.pitch && run.widest <= chunk) {
-    const uint8_t *values =
-        (const uint8_t *) run.values + (run.starts[0] + y * run.widest) * size;
-
-    _Pragma ("GCC unroll 4") for (ptrdiff_t s = 0; s < run.n_slices; s++)
-        memcpy (to + s * run.widest * size, values + s * run.pitch * size,
-            chunk * size);
-    return;
-  }
-
-  for (ptrdiff_t s = 0; s < run.n_slices; s++) {
+  while (run.edges[s + 1] <= x)
+    s++;
+  do {
     const ptrdiff_t width = run.edges[s + 1] - run.edges[s];
-    const uint8_t *values =
-        (const uint8_t *) run.values + (run.starts[s] + y * width) * size;
-    ptrdiff_t done = 0;
+    const ptrdiff_t rest = run.edges[s + 1] - x;
 
-    do
-      memcpy (to + done * size, values + done * size, chunk * size);
-    while (chunk == 16 && (done += chunk) < width);
-    to += width * size;
-  }
-}
+    dequantise_row (to, &run, s, run.starts[s] + (y + 1) * width - rest,
+        MIN (rest, end - to), value_size);
+    to += rest;
+    x += rest;
+    s++;
+  } while (!groups && to < end);
 
-VC2_INLINE Lanes
-dequantise (Lanes values, Lanes factors, Lanes offsets)
-{
-  Lanes result;
-
-  _Pragma ("GCC unroll 1") for (int i = 0; i < VC2_LANES; i++) result[i] =
-      vc2_dequantise (values[i], (Vc2Quantiser){ factors[i], offsets[i] });
-  return result;
-}
-
-VC2_INLINE void
-gather_as (int32_t *to, const Vc2BandRun *from, int x, int y, int count,
-    ptrdiff_t size)
-{
-  const uint8_t *values = (const uint8_t *) from->spare + x * size;
-  const uint32_t *factors = from->factors + x;
-  const uint32_t *offsets = from->offsets + x;
-
-  IN_CHUNKS (line_up, from, y, size);
-  for (ptrdiff_t i = 0; i < count; i += VC2_LANES) {
-    const Lanes quantised =
-        size == 2 ? LOAD_INT16 (values + 2 * i) : load_lanes (values + 4 * i);
-
-    store_lanes (to + i,
-        dequantise (
-            quantised, load_lanes (factors + i), load_lanes (offsets + i)));
-  }
+  for (ptrdiff_t first = run.starts[0] + y * run.widest; groups && to < end;
+       to += run.widest, s++)
+    dequantise_row (
+        to, &run, s, first + s * run.pitch, groups * GROUP, value_size);
 }
 
 static void
 gather (int32_t *to, const Vc2BandRun *from, int x, int y, int count)
 {
-  if (from->narrow)
-    gather_as (to, from, x, y, count, 2);
+  if (!from->narrow)
+    gather_as (to, *from, x, y, count, 4, 0);
+  else if (!from->pitch || from->widest > 2 * GROUP)
+    gather_as (to, *from, x, y, count, 2, 0);
+  else if (from->widest > GROUP)
+    gather_as (to, *from, x, y, count, 2, 2);
   else
-    gather_as (to, from, x, y, count, 4);
+    gather_as (to, *from, x, y, count, 2, 1);
 }
 
 void
 VC2_TIERED (vc2_kernels_init_unpack) (Vc2Kernels *kernels)
 {
   kernels->decode_blocks = decode_blocks;
-  kernels->spread = spread;
   kernels->gather = gather;
 }
