@@ -221,7 +221,8 @@ decode_row (const Vc2SliceCache *cache, const Vc2CacheSlot *slot)
     for (size_t line = 0; below != VC2_SLICE_MISSING && line < PREFETCH_LINES;
          line++)
       __builtin_prefetch (
-          picture->data + MIN (below + 64 * line, picture->size), 0, 2);
+          picture->data + MIN (below + VC2_CACHE_LINE * line, picture->size), 0,
+          2);
     slot->blocks[s] = (Vc2BlockValues){
       vc2_slice_block (&picture->slicing, picture->data,
           source->offsets[first + s], first + s, block),

@@ -50,8 +50,6 @@ synthesise_tile (void *data, int index)
 
   for (int y = top; y < bottom; y++) {
     to.data = vc2_channel_at (&job->to->channels[c], x, y);
-    for (int i = 0; y + 1 < bottom && i < width; i += 64 / job->to->sample_size)
-      __builtin_prefetch (vc2_channel_at (&to, i, 1), 1, 2);
     vc2_synthesiser_row (&synthesiser, y, &to, job->to->sample_size);
   }
 }

@@ -135,6 +135,8 @@ vc2_synthesiser_row (
     emit_row (&self->levels[levels], area.x, y, area.width, to, sample_size);
     return;
   }
+  for (int x = 0; x < area.width; x += VC2_CACHE_LINE / sample_size)
+    __builtin_prefetch (vc2_channel_at (to, x, 0), 1, 2);
   fetch_row (self, levels, area.x, y, area.width, self->row);
   self->source->kernels->store (
       to, sample_size, self->row, multiplier, area.width);

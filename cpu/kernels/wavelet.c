@@ -61,6 +61,23 @@ put (uint8_t *row, ptrdiff_t x, int sample_size, int32_t value, int depth,
         vc2_sample_from_signed (value, depth, shift));
 }
 
+VC2_INLINE void
+put_pair (uint8_t *row, ptrdiff_t x, int sample_size, int32_t first,
+    int32_t second, int depth, int shift)
+{
+  if (sample_size != 2) {
+    put (row, x, sample_size, first, depth, shift);
+    put (row, x + 1, sample_size, second, depth, shift);
+    return;
+  }
+
+  /* As one word, they need no shuffle. */
+  const uint32_t pair = (vc2_sample_from_signed (first, depth, 0) |
+                            vc2_sample_from_signed (second, depth, 0) << 16)
+      << shift;
+  memcpy (row + 2 * x, &pair, sizeof pair);
+}
+
 VC2_INLINE int32_t
 get (const uint8_t *row, ptrdiff_t x, int sample_size, int depth)
 {
@@ -79,23 +96,43 @@ get (const uint8_t *row, ptrdiff_t x, int sample_size, int depth)
                                        : function (1, -1, __VA_ARGS__))
 
 VC2_INLINE void
-merge_as (int sample_size, int direction, Vc2Channel to, uint8_t *restrict row,
-    const int32_t *even, const int32_t *odd, int shift, int count)
+merge_pairs (int sample_size, int direction, Vc2Channel to,
+    uint8_t *restrict row, const int32_t *even, const int32_t *odd, int shift,
+    ptrdiff_t pairs)
 {
-  const ptrdiff_t pairs = count / 2;
-
   /* Pairs are stored in memory order, which is what gets vectorised. */
-  for (ptrdiff_t i = 0; i < pairs; i++) {
+  _Pragma ("GCC ivdep")
+      _Pragma ("GCC unroll 1") for (ptrdiff_t i = 0; i < pairs; i++)
+  {
     const ptrdiff_t at = direction > 0 ? 2 * i : 2 * (i - pairs) + 1;
     const int32_t first = direction > 0 ? even[i] : odd[pairs - 1 - i];
     const int32_t second = direction > 0 ? odd[i] : even[pairs - 1 - i];
 
-    put (row, at, sample_size, vc2_descale (first, shift), to.depth, to.shift);
-    put (row, at + 1, sample_size, vc2_descale (second, shift), to.depth,
-        to.shift);
+    put_pair (row, at, sample_size, vc2_descale (first, shift),
+        vc2_descale (second, shift), to.depth, to.shift);
   }
+}
+
+VC2_INLINE void
+merge_as (int sample_size, int direction, Vc2Channel to, const int32_t *even,
+    const int32_t *odd, int shift, int count)
+{
+  const ptrdiff_t pairs = count / 2;
+  const ptrdiff_t pair_step = (ptrdiff_t) 2 * sample_size * direction;
+  const ptrdiff_t line = VC2_CACHE_LINE / 2 / sample_size;
+  ptrdiff_t i = 0;
+
+  /* Asking for the next row a line at a time does not stall, as a burst does.
+   */
+  for (; sample_size != VC2_SIGNED_SAMPLES && i + line <= pairs; i += line) {
+    __builtin_prefetch (to.data + to.stride + i * pair_step, 1, 2);
+    merge_pairs (sample_size, direction, to, to.data + i * pair_step, even + i,
+        odd + i, shift, line);
+  }
+  merge_pairs (sample_size, direction, to, to.data + i * pair_step, even + i,
+      odd + i, shift, pairs - i);
   if (count % 2)
-    put (row, 2 * pairs * direction, sample_size,
+    put (to.data, 2 * pairs * direction, sample_size,
         vc2_descale (even[pairs], shift), to.depth, to.shift);
 }
 
@@ -103,8 +140,7 @@ static void
 merge (const Vc2Channel *to, int sample_size, const int32_t *even,
     const int32_t *odd, int shift, int count)
 {
-  SPECIALISE (
-      merge_as, to, sample_size, *to, to->data, even, odd, shift, count);
+  SPECIALISE (merge_as, to, sample_size, *to, even, odd, shift, count);
 }
 
 VC2_INLINE void
