@@ -3,7 +3,7 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -I$(top_srcdir) -D_GNU_SOURCE -DGST_USE_UNSTABLE_API $(GLIB_CFLAGS) \
 	$(SANITIZER_FLAGS)
 # Damaged streams overflow, and must do so alike on every back end.
-AM_CFLAGS = -std=gnu11 -fwrapv -fvisibility=hidden -pthread $(warnings)
+AM_CFLAGS = -std=gnu23 -fwrapv -fvisibility=hidden -pthread $(warnings)
 warnings = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-unused-parameter
 if WERROR
 warnings += -Werror

@@ -6,7 +6,9 @@ AM_SILENT_RULES([yes])
 
 AC_CANONICAL_HOST
 : ${CFLAGS="-g -O3"}
-AC_PROG_CC
+AC_PROG_CC([gcc-16 gcc])
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[_Static_assert (__GNUC__ >= 16, "");]])], [],
+  [AC_MSG_ERROR([$CC is not GCC 16 or later; name one in CC])])
 AM_PROG_AR
 LT_INIT([disable-static])
 

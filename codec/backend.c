@@ -62,7 +62,7 @@ vc2_lane_low_bands (
 {
   const Vc2Layout *layout = &coefficients->layout;
   Vc2Image image = { VC2_COMPONENTS, VC2_SIGNED_SAMPLES,
-    coefficients->on_device, { { 0 } } };
+    coefficients->on_device, {} };
   Vc2Band bands[VC2_COMPONENTS];
   size_t size = 0;
 

@@ -111,7 +111,7 @@ choose_budget (Vc2EncodePlan *plan, const Vc2EncodeSettings *settings,
   uint64_t empty_slices = 0;
 
   for (int p = 0; p < vc2_sequence_pictures_per_frame (&plan->sequence); p++) {
-    uint8_t header[VC2_MAX_PICTURE_HEADER_BYTES] = { 0 };
+    uint8_t header[VC2_MAX_PICTURE_HEADER_BYTES] = {};
 
     headers += vc2_picture_write (
         header, &plan->sequence, 0, transforms[p], &plan->slicings[p]);

@@ -69,7 +69,7 @@ search_index (Search *search, uint64_t budget, int guess)
     const Vc2TrialSize *sizes = try_indices (search, first, count);
 
     if (search->lane->error)
-      return (Vc2Choice){ 0 };
+      return (Vc2Choice){};
     for (int t = 0; t < count; t++) {
       if (sizes[t].bytes > budget)
         too_fine = MAX (too_fine, first + t);
@@ -126,7 +126,7 @@ pack_picture (Vc2Lane *lane, Vc2EncodePlan *plan, int p,
       vc2_lane_begin_read_coefficients (lane, picture);
   Vc2Slicing *slicing = &plan->slicings[p];
   Search search = { lane, &coefficients, slicing, budget ? VC2_GROUP_TOLL : 0,
-    { 0 } };
+    {} };
   Vc2Choice choice = budget
       ? search_index (&search, budget, plan->quantiser)
       : (Vc2Choice){ .size = *try_indices (&search, plan->quantiser, 1) };
@@ -168,7 +168,7 @@ vc2_encode_frame (Vc2Lane *lane, Vc2EncodePlan *plan,
     const Vc2Coefficients *pictures, Vc2ReserveFunc reserve, void *data)
 {
   const int n_pictures = plan->sequence.field_coding ? 2 : 1;
-  PackedPicture packed[VC2_MAX_PICTURES] = { 0 };
+  PackedPicture packed[VC2_MAX_PICTURES] = {};
   size_t size = plan->header_size + VC2_UNIT_HEADER_BYTES;
 
   for (int p = 0; p < n_pictures && !lane->error; p++) {
@@ -215,6 +215,6 @@ vc2_encode_image (Vc2Lane *lane, Vc2EncodePlan *plan, Vc2Transform transform,
   pictures[1].data += pictures[0].layout.size;
 
   vc2_filter_analyse (
-      lane, &(Vc2Helpers){ 0 }, image, order, &plan->sequence, pictures);
+      lane, &(Vc2Helpers){}, image, order, &plan->sequence, pictures);
   vc2_encode_frame (lane, plan, pictures, reserve, data);
 }

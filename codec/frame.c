@@ -98,7 +98,7 @@ reaches_end (const uint8_t *data, size_t size)
   Vc2Unit unit;
 
   for (size_t at = 0; at < size && vc2_unit_read (&unit, data + at, size - at);
-       at += unit.size) {
+      at += unit.size) {
     if (unit.kind == VC2_UNIT_END_OF_SEQUENCE || unit.size == 0)
       return unit.kind == VC2_UNIT_END_OF_SEQUENCE;
   }

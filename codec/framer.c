@@ -160,7 +160,7 @@ take_picture (Vc2Framer *framer, const uint8_t *data, size_t size)
   }
 
   /* The decoder reports a bad header. Here its unit just cannot be walked. */
-  framer->slicing = (Vc2Slicing){ 0 };
+  framer->slicing = (Vc2Slicing){};
   framer->lacks_fragments = unit->kind == VC2_UNIT_FRAGMENT;
   if (unit->kind != VC2_UNIT_CORE_PICTURE &&
       vc2_picture_read (&picture, &framer->header.sequence, data, size, NULL)) {

@@ -54,7 +54,7 @@ write_override (Vc2Writer *writer, int value, int base)
 static Vc2Sequence
 base_format (int index)
 {
-  Vc2Sequence base = { 0 };
+  Vc2Sequence base = {};
 
   vc2_sequence_set_base_format (&base, index);
   return base;
@@ -118,7 +118,7 @@ vc2_sequence_write (uint8_t *data, Vc2Sequence *sequence)
   int best = 0;
 
   for (int index = 0; index < OLD_BASE_FORMATS; index++) {
-    uint8_t trial[VC2_MAX_SEQUENCE_HEADER_BYTES] = { 0 };
+    uint8_t trial[VC2_MAX_SEQUENCE_HEADER_BYTES] = {};
     const size_t cost = sizeof trial * version_with_base (sequence, index) +
         write_with_base (trial, sequence, index);
 
@@ -154,8 +154,8 @@ vc2_picture_write (uint8_t *data, const Vc2Sequence *sequence, uint32_t number,
       4 * sizeof (int));
   if (vc2_write_bool (&writer, !vc2_default_matrix (transform, matrix))) {
     for (int band = 0; band <
-         vc2_transform_bands (transform, vc2_transform_levels (transform));
-         band++)
+        vc2_transform_bands (transform, vc2_transform_levels (transform));
+        band++)
       vc2_write_uint (&writer, slicing->matrix[band]);
   }
   return vc2_write_align (&writer);

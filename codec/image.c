@@ -112,7 +112,7 @@ vc2_image_planes (const Vc2Image *image, Vc2Plane *planes)
       .channels = { c } };
     /* No format has two interleaved planes. */
     for (int other = 0; plane->n_channels > 1 && other < image->n_channels;
-         other++) {
+        other++) {
       if (image->channels[other].place > 0)
         plane->channels[image->channels[other].place / image->sample_size] =
             other;

@@ -71,7 +71,7 @@ vc2_sample_to_signed (uint32_t sample, int depth)
 }
 
 /* Samples are little-endian, and are loaded and stored as they lie. */
-G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN);
+static_assert (G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 VC2_INLINE uint32_t
 vc2_sample_load (const uint8_t *at, int sample_size)

@@ -47,7 +47,7 @@ typedef struct
 } Vc2Wavelet;
 
 /* clang-format off */
-VC2_TABLE Vc2Wavelet vc2_wavelets[VC2_WAVELETS + 1] = {
+static constexpr Vc2Wavelet vc2_wavelets[VC2_WAVELETS + 1] = {
   /* Deslauriers-Dubuc (9,7) */
   { 1, 2, { { VC2_EVEN, -1, 2, 2, { 1 } },
             { VC2_ODD, +1, 4, 4, { 9, -1 } } } },
@@ -71,7 +71,7 @@ VC2_TABLE Vc2Wavelet vc2_wavelets[VC2_WAVELETS + 1] = {
             { VC2_EVEN, +1, 12, 2, { 217 } },
             { VC2_ODD, +1, 12, 2, { 6497 } } } },
   /* None */
-  { 0, 0, { { 0, 0, 0, 0, { 0 } } } },
+  {},
 };
 /* clang-format on */
 

@@ -65,7 +65,7 @@ vc2_picture_read (Vc2Picture *picture, const Vc2Sequence *sequence,
     const uint8_t *data, size_t size, GError **error)
 {
   Vc2Reader reader = { .data = data, .size = size };
-  Vc2Unit unit = { 0 };
+  Vc2Unit unit = {};
 
   reader.failed = !vc2_unit_read (&unit, data, size);
   reader.position = (size_t) 8 * VC2_UNIT_HEADER_BYTES;

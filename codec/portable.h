@@ -2,17 +2,14 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
-#define VC2_TABLE static constexpr
 #define VC2_INLINE static __host__ __device__ __forceinline__
 #define VC2_CONSTEXPR VC2_INLINE constexpr
 #else
-#define VC2_TABLE static const G_GNUC_UNUSED
-#define VC2_INLINE static inline __attribute__ ((always_inline, unused))
+#define VC2_INLINE [[gnu::always_inline, maybe_unused]] static inline
 #define VC2_CONSTEXPR VC2_INLINE
 #endif
 

@@ -121,7 +121,7 @@ vc2_sequence_read (
     Vc2Sequence *sequence, const uint8_t *data, size_t size, GError **error)
 {
   Vc2Reader reader = { .data = data, .size = size };
-  Vc2Sequence read = { 0 };
+  Vc2Sequence read = {};
 
   read.major_version = vc2_read_uint (&reader);
   vc2_read_uint (&reader); /* the minor version changes no syntax */

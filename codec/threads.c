@@ -47,8 +47,7 @@ batch_work (Vc2Batch *batch)
   int done = 0;
 
   for (int task;
-       (task = g_atomic_int_add (&batch->next_task, 1)) < batch->n_tasks;
-       done++)
+      (task = g_atomic_int_add (&batch->next_task, 1)) < batch->n_tasks; done++)
     batch->func (batch->data, task);
 
   g_mutex_lock (&batch->lock);

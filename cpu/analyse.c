@@ -71,7 +71,7 @@ analyse_strip (void *data, int index)
       vc2_part_start (band->height, index % job->n_strips + 1, job->n_strips);
   const Vc2Rectangle window = vc2_lifter_window (transform, job->level, band,
       (Vc2Rectangle){ 0, top, band->width, bottom - top });
-  Vc2Arena arena = { 0 };
+  Vc2Arena arena = {};
 
   vc2_lifter_init (
       &strip.lifter, &arena, kernels, transform, job->level, true, window);

@@ -29,7 +29,7 @@ blur_strip (void *data, int index)
   const int count = to->width * to->n_channels;
   const size_t size =
       sizeof (uint32_t) * (2 * count + (2 * job->radius + 1) * to->n_channels);
-  Vc2Arena arena = { 0 };
+  Vc2Arena arena = {};
 
   vc2_arena_take (&arena, size);
   if (!vc2_arena_commit (&arena, job->lane))

@@ -34,7 +34,7 @@ typedef struct
 
 typedef struct
 {
-  _Alignas(64) Vc2CodeByte bytes[256][VC2_CODE_STATES];
+  alignas (64) Vc2CodeByte bytes[256][VC2_CODE_STATES];
 
   /* By UINT8_MAX + a slice's index - a band's entry in the matrix. */
   Vc2Quantiser quantisers[2 * UINT8_MAX + 1];

@@ -37,7 +37,7 @@ worker_set_up (Worker *worker, const Job *job, int component, Vc2Arena *arena)
       VC2_GROUP;
 
   *worker = (Worker){ .slice = { job->from->data, layout->bands[component],
-                          layout->transform, { { 0 } } },
+                          layout->transform, {} },
     .component = component };
   for (int t = 0; t < job->trials->count; t++)
     worker->multipliers[t] = vc2_arena_take (arena, sizeof (float) * most);
@@ -75,7 +75,7 @@ collect_block (
   bool same_shape = true;
 
   for (int level = 0; level <= vc2_transform_levels (worker->slice.transform);
-       level++) {
+      level++) {
     const Vc2Band *band =
         vc2_layout_level (&job->from->layout, worker->component, level);
     Vc2Rectangle *area = &worker->slice.areas[level];
@@ -141,7 +141,7 @@ work_on_strip (void *data, int index)
   const Job *job = data;
   const int component = index % VC2_COMPONENTS;
   const int strip = index / VC2_COMPONENTS;
-  Vc2Arena arena = { 0 };
+  Vc2Arena arena = {};
   Worker worker;
 
   worker_set_up (&worker, job, component, &arena);
@@ -213,7 +213,7 @@ vc2_cpu_pack (Vc2Lane *lane, const Vc2Coefficients *from,
     uint8_t *to)
 {
   Job job = job_new (lane, from, slicing, trials);
-  uint32_t class_bytes[VC2_SLICE_CLASSES] = { 0 };
+  uint32_t class_bytes[VC2_SLICE_CLASSES] = {};
   uint32_t offset = 0;
 
   for (int slice = 0; slice < job.n_slices; slice++)

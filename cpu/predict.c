@@ -241,7 +241,7 @@ predict_strip (void *data, int index)
     .synthesiser = &synthesiser,
     .c = index / job->n_strips,
     .to = &job->to->channels[index / job->n_strips] };
-  Vc2Arena arena = { 0 };
+  Vc2Arena arena = {};
 
   strip.across = vc2_block_axis (&job->prediction->motion, 0, strip.to->sub_x);
   strip.down = vc2_block_axis (&job->prediction->motion, 1, strip.to->sub_y);
@@ -299,7 +299,7 @@ vc2_cpu_predict (Vc2Lane *lane, const Vc2Prediction *prediction,
 {
   Job job = { lane, prediction, to,
     vc2_cpu_strips (lane, prediction->motion.axes[1].count, MIN_STRIP_BLOCKS),
-    sums_are_narrow (&prediction->motion, to->sample_size), { 0 } };
+    sums_are_narrow (&prediction->motion, to->sample_size), {} };
 
   if (residual)
     job.residual =

@@ -63,7 +63,7 @@ reduce_to_column (void *data, int index)
   uint64_t totals[COLUMN_SPAN];
 
   for (int y = vc2_part_start (plane->height, part, job->n_parts);
-       y < vc2_part_start (plane->height, part + 1, job->n_parts); y++) {
+      y < vc2_part_start (plane->height, part + 1, job->n_parts); y++) {
     fold_area (job, plane,
         (Vc2Rectangle){ 0, y, plane->width * plane->n_channels, 1 }, totals,
         COLUMN_SPAN);
@@ -71,7 +71,7 @@ reduce_to_column (void *data, int index)
       uint64_t total = totals[place];
 
       for (int i = place + plane->n_channels; i < COLUMN_SPAN;
-           i += plane->n_channels)
+          i += plane->n_channels)
         total = VC2_FOLD (fold, total, totals[i]);
       totals_of (job, plane, place)[y] = total;
     }

@@ -24,8 +24,8 @@ shrink_strip (void *data, int index)
   const int sample_size = job->to->sample_size;
 
   for (int y = vc2_part_start (to->height, strip, job->n_strips);
-       to->data && y < vc2_part_start (to->height, strip + 1, job->n_strips);
-       y++) {
+      to->data && y < vc2_part_start (to->height, strip + 1, job->n_strips);
+      y++) {
     for (int x = 0; x < to->width; x++)
       vc2_sample_store (vc2_channel_at (to, x, y), sample_size,
           vc2_sample_from_signed (vc2_shrink_sample (from, job->shrink, x, y),

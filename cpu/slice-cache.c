@@ -219,7 +219,7 @@ decode_row (const Vc2SliceCache *cache, const Vc2CacheSlot *slot)
 
     /* A tile has only a short piece of each row, too short to be foreseen. */
     for (size_t line = 0; below != VC2_SLICE_MISSING && line < PREFETCH_LINES;
-         line++)
+        line++)
       __builtin_prefetch (
           picture->data + MIN (below + VC2_CACHE_LINE * line, picture->size), 0,
           2);

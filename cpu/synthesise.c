@@ -38,7 +38,7 @@ synthesise_tile (void *data, int index)
   const int bottom = vc2_part_start (to.height, row + 1, job->rows);
   const int width = column_start (to.width, column + 1, job->columns[c]) - x;
   const Vc2Rectangle area = { x, top, width, bottom - top };
-  Vc2Arena arena = { 0 };
+  Vc2Arena arena = {};
   Vc2Synthesiser synthesiser;
 
   if (!to.data || top == bottom)

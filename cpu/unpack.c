@@ -37,7 +37,7 @@ static int32_t *
 set_up (const Job *job, int component, Vc2SliceCache *cache, Vc2Arena *arena)
 {
   const Vc2Layout *layout = &job->to->layout;
-  Vc2Rectangle windows[VC2_MAX_LEVELS + 1] = { { 0 } };
+  Vc2Rectangle windows[VC2_MAX_LEVELS + 1] = {};
 
   for (int level = 0; level <= job->levels; level++) {
     const Vc2Band *band = vc2_layout_level (layout, component, level);
@@ -55,7 +55,7 @@ unpack_strip (void *data, int index)
   const int rows = job->source->picture->slicing.rows;
   const int strip = index / VC2_COMPONENTS;
   Vc2SliceCache cache;
-  Vc2Arena arena = { 0 };
+  Vc2Arena arena = {};
 
   set_up (job, index % VC2_COMPONENTS, &cache, &arena);
   if (!vc2_arena_commit (&arena, job->source->lane))
@@ -63,7 +63,7 @@ unpack_strip (void *data, int index)
 
   int32_t *line = set_up (job, index % VC2_COMPONENTS, &cache, &arena);
   for (int row = vc2_part_start (rows, strip, job->n_strips);
-       row < vc2_part_start (rows, strip + 1, job->n_strips); row++)
+      row < vc2_part_start (rows, strip + 1, job->n_strips); row++)
     unpack_slice_row (job, &cache, row, line);
 }
 

@@ -38,7 +38,8 @@ cuda_objects = $(cuda_sources:.cu=.lo)
 CLEANFILES += $(cuda_objects) $(cuda_sources:.cu=.o) $(cuda_sources:.cu=.d)
 
 # These host flags leave no need for libstdc++.
-nvcc_flags = -std=c++17 -O3 $(CUDA_ARCHS) -I$(top_srcdir) $(GLIB_CFLAGS) \
+nvcc_flags = -std=c++20 -O3 $(NVCC_HOST) $(CUDA_ARCHS) \
+	-I$(top_srcdir) $(GLIB_CFLAGS) \
 	-Xcompiler -fPIC,-fvisibility=hidden,-fno-exceptions,-fno-threadsafe-statics,-Wall
 if WERROR
 nvcc_flags += -Werror all-warnings

@@ -51,7 +51,7 @@ vc2_cuda_lane_pinned (Vc2Lane *lane, size_t size)
   if (size > pinned->size && !lane->error) {
     size += size / 4;
     VC2_CUDA_CHECK (lane, cudaFreeHost (pinned->data));
-    *pinned = (Vc2Scratch){ 0 };
+    *pinned = (Vc2Scratch){};
     if (VC2_CUDA_CHECK (lane, cudaMallocHost (&pinned->data, size)))
       pinned->size = size;
   }
@@ -87,7 +87,7 @@ open_lane (Vc2Lane *lane)
               &self->neighbours_done, cudaEventDisableTiming)) &&
       VC2_CUDA_CHECK (lane,
           cudaMallocHost ((void **) &self->report, sizeof *self->report))) {
-    *self->report = (Vc2CudaReport){ 0 };
+    *self->report = (Vc2CudaReport){};
 
     vc2_cuda_probe (lane);
     wait_for_lane (lane);

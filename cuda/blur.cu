@@ -95,9 +95,8 @@ struct Columns
 
 /* Radius 1 needs no sums that outlast three rows, and no other thread. */
 template <typename Sample, int Channels>
-constexpr int SMALL_PIXELS = Channels == 3
-    ? 8
-    : VECTOR_BYTES / (Channels * sizeof (Sample));
+constexpr int SMALL_PIXELS =
+    Channels == 3 ? 8 : VECTOR_BYTES / (Channels * sizeof (Sample));
 
 template <typename Sample, int Channels>
 __global__ void
@@ -382,8 +381,8 @@ vc2_cuda_blur (
       vc2_box_mean_for (radius), nullptr, 0, 0 };
 
     for (count = 0; first + count < n_planes &&
-         sources[first + count].n_channels == sources[first].n_channels;
-         count++) {
+        sources[first + count].n_channels == sources[first].n_channels;
+        count++) {
       job.from[count] = sources[first + count];
       job.to[count] = targets[first + count];
     }

@@ -61,7 +61,7 @@ __device__ __forceinline__ void
 fill_table (ByteTable &table)
 {
   for (uint32_t entry = threadIdx.x; entry < 256 * STATES;
-       entry += blockDim.x) {
+      entry += blockDim.x) {
     Progress progress = entry % STATES;
 
     for (int bit = 7; bit >= 0; bit--)
@@ -106,7 +106,7 @@ __launch_bounds__ (MAX_THREADS)
 
   /* A segment that no code starts is all zeros. */
   for (uint32_t segment = threadIdx.x; segment < (uint32_t) job.n_segments;
-       segment += blockDim.x)
+      segment += blockDim.x)
     checkpoints[segment] = block.end;
   fill_table (table);
   __syncthreads ();
@@ -139,7 +139,7 @@ __launch_bounds__ (MAX_THREADS)
   uint32_t segment = progress / STATES / codes_per_segment + 1;
   reader = BitReader (job.slices.data, begin, block.end);
   for (uint64_t n = 0; n < span_bytes && segment < (uint32_t) job.n_segments;
-       n++) {
+      n++) {
     const uint32_t byte = read_byte (reader);
     const Progress next = after_byte (table, progress, byte);
 

@@ -17,8 +17,8 @@ static __device__ __forceinline__ void
 await_previous_kernel ()
 {
 #if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.launch_dependents;");
-  asm volatile("griddepcontrol.wait;" ::: "memory");
+  asm volatile ("griddepcontrol.launch_dependents;");
+  asm volatile ("griddepcontrol.wait;" ::: "memory");
 #endif
 }
 
@@ -26,7 +26,7 @@ static __device__ __forceinline__ void
 prefetch_to_l2 (const void *address)
 {
 #ifdef __CUDA_ARCH__
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+  asm volatile ("prefetch.global.L2 [%0];" ::"l"(address));
 #endif
 }
 

@@ -117,7 +117,7 @@ __device__ __forceinline__ void
 fill_table (uint32_t *table)
 {
   for (uint32_t magnitude = threadIdx.x; magnitude < SHORT_CODES;
-       magnitude += SEGMENT_THREADS) {
+      magnitude += SEGMENT_THREADS) {
     const Vc2Code code = vc2_vlc_signed (magnitude, false);
 
     table[magnitude] =

@@ -32,12 +32,12 @@ predict_samples (const __grid_constant__ Predicting job)
   const int shifted_x = x + vc2_block_offset (across);
   const int shifted_y = y + vc2_block_offset (down);
   for (int j = MIN (shifted_y / down.separation, down.count - 1);
-       j >= 0 && shifted_y - j * down.separation < down.length; j--) {
+      j >= 0 && shifted_y - j * down.separation < down.length; j--) {
     const int row_weight =
         vc2_block_weight (down, j, shifted_y - j * down.separation);
 
     for (int i = MIN (shifted_x / across.separation, across.count - 1);
-         i >= 0 && shifted_x - i * across.separation < across.length; i--)
+        i >= 0 && shifted_x - i * across.separation < across.length; i--)
       sum += (uint32_t) vc2_block_prediction (&job.prediction,
                  &job.prediction.motion.blocks[j * across.count + i], c, x, y) *
           row_weight *

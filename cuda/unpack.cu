@@ -23,7 +23,7 @@ __device__ __forceinline__ void
 fill_table (int16_t *table)
 {
   for (uint32_t index = threadIdx.x; index < 1 << TABLE_BITS;
-       index += SEGMENT_THREADS) {
+      index += SEGMENT_THREADS) {
     int32_t value = 0;
     const int length = vc2_vlc_decode (index << (32 - TABLE_BITS), &value);
 

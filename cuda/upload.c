@@ -69,7 +69,7 @@ vc2_cuda_upload_slices (Vc2Lane *lane, const Vc2Picture *picture)
       vc2_cuda_lane_pinned (lane, size + sizeof (Vc2Guesses) * n_parts);
 
   if (lane->error)
-    return (Vc2DeviceSlices){ 0 };
+    return (Vc2DeviceSlices){};
 
   Job job = { pinned, picture->data, picture->size, picture,
     (Vc2Guesses *) (pinned + size) };

@@ -44,7 +44,7 @@ void gst_vc2_sync_values (
     gpointer element, const GstSegment *segment, GstClockTime pts);
 
 #define GST_VC2_DEFAULT_TRANSFORM \
-  ((Vc2Transform){ VC2_WAVELET_DD13_7, VC2_WAVELET_DD13_7, 4, 0 })
+  ((Vc2Transform) { VC2_WAVELET_DD13_7, VC2_WAVELET_DD13_7, 4, 0 })
 
 /* Properties that several elements have. */
 GParamSpec *gst_vc2_wavelet_spec (void);

@@ -22,7 +22,7 @@ static gboolean
 meta_init (GstMeta *meta, gpointer params, GstBuffer *buffer)
 {
   ((CoefficientMeta *) meta)->description =
-      params ? *(const Description *) params : (Description){ 0 };
+      params ? *(const Description *) params : (Description){};
   return TRUE;
 }
 
@@ -90,7 +90,7 @@ map_described (GstVc2MappedCoefficients *mapped, const GstVc2Device *device,
   mapped->buffer = buffer;
   mapped->sequence = description->sequence;
   for (gint p = 0; p < vc2_sequence_pictures_per_frame (&mapped->sequence);
-       p++) {
+      p++) {
     vc2_layout_init (&mapped->pictures[p].layout, &mapped->sequence,
         description->transforms[p], description->narrow_levels[p]);
     mapped->pictures[p].data =
@@ -168,7 +168,7 @@ gst_vc2_coefficients_unmap (GstVc2MappedCoefficients *mapped)
     Description description = { .sequence = mapped->sequence };
 
     for (gint p = 0; p < vc2_sequence_pictures_per_frame (&mapped->sequence);
-         p++) {
+        p++) {
       description.transforms[p] = mapped->pictures[p].layout.transform;
       description.narrow_levels[p] = mapped->pictures[p].layout.narrow_levels;
     }

@@ -438,8 +438,8 @@ start (GstVideoDecoder *decoder)
 {
   GstVc2Dec *self = GST_VC2_DEC (decoder);
 
-  self->decoding = (GstVc2Decoding){ 0 };
-  self->sequence = (Vc2Sequence){ 0 };
+  self->decoding = (GstVc2Decoding){};
+  self->sequence = (Vc2Sequence){};
   self->reorder.depth = 0;
   if (!gst_vc2_device_start (&self->device))
     return FALSE;

@@ -234,7 +234,7 @@ gst_vc2_device_collect (GstVc2Device *device, GstVc2FinishFunc finish,
   GError *error = NULL;
 
   for (gpointer job;
-       (job = vc2_engine_collect (device->engine, keep, &error));) {
+      (job = vc2_engine_collect (device->engine, keep, &error));) {
     if (error && gst_vc2_stream_goes_on (flow))
       flow = gst_vc2_post_error (device->element, g_steal_pointer (&error));
     g_clear_error (&error);

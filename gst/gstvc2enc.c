@@ -173,7 +173,7 @@ set_format (GstVideoEncoder *encoder, GstVideoCodecState *state)
   self->input_state = gst_video_codec_state_ref (state);
   gst_vc2_encoding_set_input (&self->encoding, info);
   /* The output caps may change though the sequence does not. */
-  self->negotiated = (Vc2Sequence){ 0 };
+  self->negotiated = (Vc2Sequence){};
 
   gst_vc2_device_choose_delay (&self->device, encoder->sinkpad, info->size);
   const GstClockTime latency =
@@ -277,7 +277,7 @@ stop (GstVideoEncoder *encoder)
 
   flush (encoder);
   g_clear_pointer (&self->input_state, gst_video_codec_state_unref);
-  self->negotiated = (Vc2Sequence){ 0 };
+  self->negotiated = (Vc2Sequence){};
   gst_vc2_encoding_reset (&self->encoding);
   gst_vc2_device_stop (&self->device);
   return TRUE;

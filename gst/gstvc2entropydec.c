@@ -49,8 +49,8 @@ reset (GstVc2Stage *stage)
   GstVc2EntropyDec *self = GST_VC2_ENTROPY_DEC (stage);
 
   gst_vc2_byte_pool_clear (&self->pool);
-  self->decoding = (GstVc2Decoding){ 0 };
-  self->negotiated = (Vc2Sequence){ 0 };
+  self->decoding = (GstVc2Decoding){};
+  self->negotiated = (Vc2Sequence){};
 }
 
 static GstFlowReturn

@@ -45,7 +45,7 @@ reset (GstVc2Stage *stage)
   GstVc2EntropyEnc *self = GST_VC2_ENTROPY_ENC (stage);
 
   gst_vc2_encoding_reset (&self->encoding);
-  self->negotiated = (Vc2Sequence){ 0 };
+  self->negotiated = (Vc2Sequence){};
 }
 
 static gboolean

@@ -314,7 +314,7 @@ outlives_the_samples (const GstMeta *meta)
     GST_META_TAG_VIDEO_SIZE_STR, GST_META_TAG_VIDEO_ORIENTATION_STR, NULL };
 
   for (const gchar *const *tag = gst_meta_api_type_get_tags (meta->info->api);
-       tag && *tag; tag++) {
+      tag && *tag; tag++) {
     if (!g_strv_contains (lasting, *tag))
       return FALSE;
   }

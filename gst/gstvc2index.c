@@ -126,7 +126,7 @@ gst_vc2_index_find (GstVc2Index *index, GstClockTime time)
   const guint count = count_entries_up_to (index, time);
 
   return count ? g_array_index (index->entries, GstVc2Entry, count - 1)
-               : (GstVc2Entry){ 0 };
+               : (GstVc2Entry){};
 }
 
 GstVc2Interval

@@ -163,7 +163,7 @@ gst_vc2_frame_map (GstVc2MappedFrame *mapped, const GstVc2Device *device,
           (gint) meta->width >= info->width &&
           (gint) meta->height >= info->height);
 
-  *mapped = (GstVc2MappedFrame){ 0 };
+  *mapped = (GstVc2MappedFrame){};
   if (matches &&
       gst_video_frame_map (&mapped->frame, info, buffer,
           access | flag | GST_VIDEO_FRAME_MAP_FLAG_NO_REF)) {

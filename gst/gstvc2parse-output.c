@@ -66,7 +66,7 @@ announce_for_gap (GstVc2Parse *self)
   if (!gst_caps_is_empty (caps))
     gst_pad_set_caps (self->srcpad, caps);
   /* The container's ratios have gone downstream, so they stand. */
-  self->first = (Vc2Sequence){ 0 };
+  self->first = (Vc2Sequence){};
   self->has_first = TRUE;
 }
 
@@ -219,7 +219,7 @@ handle_trailer (GstVc2Parse *self, const Vc2Span *span)
 {
   GstBuffer *units =
       gst_vc2_input_get (&self->input, span->start, span->end - span->start);
-  GstVc2Times times = { 0 };
+  GstVc2Times times = {};
 
   if (self->held)
     times = (GstVc2Times){ GST_BUFFER_PTS (self->held),

@@ -57,8 +57,7 @@ void
 gst_vc2_parse_enter (GstVc2Parse *self, const GstVc2Entry *entry)
 {
   jump (self, entry->offset);
-  self->framer.header =
-      entry->header ? *entry->header : (Vc2SequenceHeader){ 0 };
+  self->framer.header = entry->header ? *entry->header : (Vc2SequenceHeader){};
   self->timeline = entry->timeline;
   self->run_start = entry->pts;
 }
@@ -199,7 +198,7 @@ gst_vc2_parse_flush (GstVc2Parse *self)
 static void
 forget_caps (GstVc2Parse *self)
 {
-  self->announced = (Vc2Sequence){ 0 };
+  self->announced = (Vc2Sequence){};
   self->has_first = FALSE;
   GST_OBJECT_LOCK (self);
   self->keys_unmarked = FALSE;

@@ -16,8 +16,8 @@ insert (GstVc2Reorder *reorder, GstVc2Decoded decoded)
   guint place = reorder->count++;
 
   for (; place > 0 &&
-       is_before (decoded.number, reorder->waiting[place - 1].number);
-       place--)
+      is_before (decoded.number, reorder->waiting[place - 1].number);
+      place--)
     reorder->waiting[place] = reorder->waiting[place - 1];
   reorder->waiting[place] = decoded;
 }
@@ -74,14 +74,14 @@ copy_field (Vc2Lane *lane, gpointer data)
 {
   const Vc2Image *fields = data;
 
-  vc2_filter (lane, &(Vc2Helpers){ 0 }, &fields[1], &fields[0]);
+  vc2_filter (lane, &(Vc2Helpers){}, &fields[1], &fields[0]);
 }
 
 /* Copies the field of @parts[1] into the frame of @parts[0]. */
 static gboolean
 weave (const GstVc2Reorder *reorder, const GstVc2Decoded *parts, GError **error)
 {
-  GstVc2MappedFrame frames[2] = { 0 };
+  GstVc2MappedFrame frames[2] = {};
   const gboolean woven =
       gst_vc2_frame_map (&frames[0], reorder->device, reorder->info,
           parts[0].frame->output_buffer, GST_MAP_READWRITE, error) &&

@@ -42,7 +42,7 @@ gst_vc2_stamps_take (GstVc2Stamps *stamps, guint64 picture_offset)
   GstVc2Times times = GST_VC2_NO_TIMES;
 
   for (const Stamp *stamp; (stamp = g_queue_peek_head (&stamps->queue)) &&
-       stamp->offset <= picture_offset;) {
+      stamp->offset <= picture_offset;) {
     times = stamp->times;
     g_free (g_queue_pop_head (&stamps->queue));
   }

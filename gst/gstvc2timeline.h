@@ -12,7 +12,7 @@ typedef struct
 } GstVc2Times;
 
 #define GST_VC2_NO_TIMES \
-  ((GstVc2Times){ \
+  ((GstVc2Times) { \
       GST_CLOCK_TIME_NONE, GST_CLOCK_TIME_NONE, GST_CLOCK_TIME_NONE })
 
 typedef struct

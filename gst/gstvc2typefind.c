@@ -35,7 +35,7 @@ find_sequence (GstTypeFind *find, gpointer user_data)
       continue;
     }
     for (gsize at = 0; (at += vc2_unit_find (data + at, size - at)) < size;
-         at++) {
+        at++) {
       /* Not likely, so that a container around the stream wins. */
       if (starts_sequence (data + at, size - at)) {
         gst_type_find_suggest_empty_simple (

@@ -51,7 +51,7 @@ convert (GstStructure *structure, GstPadDirection direction,
 
   gst_structure_set_name (structure, raw ? GST_VC2_COEFFICIENTS : GST_VC2_RAW);
   for (guint s = 0;
-       inverse && settings->discard_levels && s < G_N_ELEMENTS (sides); s++) {
+      inverse && settings->discard_levels && s < G_N_ELEMENTS (sides); s++) {
     gint size;
 
     if (direction == GST_PAD_SINK &&

@@ -1,3 +1,12 @@
+dnl Prints the flags with which nvcc works, or fails. It refuses a GCC that is
+dnl newer than itself, so its own host code may need an older one.
+AC_DEFUN([VC2_TRY_NVCC], [(
+  for host in "" g++-15 g++-14 g++-13 g++-12; do
+    "$NVCC" -std=c++20 ${host:+-ccbin $host} $NVCCFLAGS -x cu -c /dev/null \
+      -o conftest.o >&AS_MESSAGE_LOG_FD 2>&1 && echo "${host:+-ccbin $host}" && exit
+  done
+  exit 1)])
+
 dnl Looks for the CUDA Toolkit. Sets have_cuda, and no_cuda_reason if that is no.
 AC_DEFUN([VC2_CHECK_CUDA], [
   AC_REQUIRE([PKG_PROG_PKG_CONFIG])
@@ -16,8 +25,8 @@ AC_DEFUN([VC2_CHECK_CUDA], [
     AC_PATH_PROG([NVCC], [nvcc], [],
       [$PATH:${CUDA_HOME:-/usr/local/cuda}/bin:/opt/cuda/bin])
     AS_IF([test -z "$NVCC"], [no_cuda_reason="nvcc was not found"],
-      [! "$NVCC" --list-gpu-arch 2>/dev/null | grep -q compute_90],
-      [no_cuda_reason="$NVCC is older than CUDA 11.8"],
+      [! NVCC_HOST=$( VC2_TRY_NVCC )],
+      [no_cuda_reason="$NVCC is older than CUDA 12, or has no g++ that it supports"],
       [! $PKG_CONFIG --exists gstreamer-cuda-1.0],
       [no_cuda_reason="gstreamer-cuda-1.0 was not found"],
       [have_cuda=yes])
@@ -31,6 +40,7 @@ AC_DEFUN([VC2_CHECK_CUDA], [
     CUDA_LIBS="-L$cuda_home/lib64 -lcudart_static -ldl -lrt -lpthread"
   ])
   AC_SUBST([cuda_home])
+  AC_SUBST([NVCC_HOST])
   AC_SUBST([CUDA_CFLAGS])
   AC_SUBST([CUDA_LIBS])
   AM_CONDITIONAL([HAVE_CUDA], [test "$have_cuda" = yes])

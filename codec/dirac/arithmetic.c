@@ -43,7 +43,7 @@ vc2_arithmetic_new (Vc2ArithmeticInput *input, Vc2Bytes bytes)
 Vc2NumberContexts
 vc2_number_contexts (int n_follow)
 {
-  Vc2NumberContexts contexts = { n_follow, { 0 }, VC2_EVEN_CHANCE,
+  Vc2NumberContexts contexts = { n_follow, {}, VC2_EVEN_CHANCE,
     VC2_EVEN_CHANCE };
 
   for (int n = 0; n < n_follow; n++)

@@ -145,7 +145,7 @@ deliver (Vc2Lane *lane, const Vc2Sequence *sequence, const Vc2Image *decoded,
   }
 
   /* As a transform with no levels, it reaches any size and format. */
-  vc2_layout_init (&samples.layout, sequence, (Vc2Transform){ 0 }, 0);
+  vc2_layout_init (&samples.layout, sequence, (Vc2Transform){}, 0);
   samples.data =
       vc2_lane_scratch (lane, VC2_SCRATCH_COEFFICIENTS, samples.layout.size);
   VC2_STAGE (lane, analyse, decoded, &samples);
@@ -183,7 +183,7 @@ vc2_core_decode_frame (Vc2Lane *lane, const Vc2Frame *frame,
 {
   const Vc2Sequence *sequence = &frame->sequence;
   const Vc2Image written = vc2_lane_begin_write (lane, output);
-  Vc2Image decoded = { 0 };
+  Vc2Image decoded = {};
 
   /* In a long GOP, the other field may be in a frame of its own. */
   if (sequence->profile != VC2_PROFILE_LONG_GOP)

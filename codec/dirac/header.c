@@ -139,9 +139,9 @@ static void
 read_subbands (Vc2Reader *reader, Vc2CoreHeader *header)
 {
   for (int c = 0; c < VC2_COMPONENTS; c++) {
-    for (int band = 0; band <
-         vc2_transform_bands (header->transform, header->transform.depth);
-         band++) {
+    for (int band = 0;
+        band < vc2_transform_bands (header->transform, header->transform.depth);
+        band++) {
       Vc2Subband *subband = &header->subbands[c][band];
 
       vc2_read_align (reader);

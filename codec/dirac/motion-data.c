@@ -57,7 +57,7 @@ static int
 read_split (Reader *reader, const uint8_t *split, int x, int y)
 {
   const int above = -reader->across / SUPERBLOCK;
-  int32_t near[3] = { 0 };
+  int32_t near[3] = {};
   int count = 0;
 
   if (x > 0)
@@ -99,7 +99,7 @@ read_vector (
     Reader *reader, const Neighbours *near, int r, Vc2MotionBlock *block)
 {
   for (int element = 2 * r; element < 2 * r + 2; element++) {
-    int32_t values[3] = { 0 };
+    int32_t values[3] = {};
     int count = 0;
 
     for (int n = 0; n < near->count; n++) {
@@ -115,7 +115,7 @@ static void
 read_dc (Reader *reader, const Neighbours *near, Vc2MotionBlock *block)
 {
   for (int c = 0; c < VC2_COMPONENTS; c++) {
-    int32_t values[3] = { 0 };
+    int32_t values[3] = {};
     int count = 0;
 
     for (int n = 0; n < near->count; n++) {
@@ -130,8 +130,8 @@ read_dc (Reader *reader, const Neighbours *near, Vc2MotionBlock *block)
 static void
 read_square (Reader *reader, Vc2MotionBlock *corner, int x, int y, int size)
 {
-  Vc2MotionBlock block = { 0 };
-  Neighbours near = { 0 };
+  Vc2MotionBlock block = {};
+  Neighbours near = {};
 
   if (x > 0)
     near.at[near.count++] = corner - 1;

@@ -207,7 +207,7 @@ read_orientation (void *data, int task)
     .orientation = orientation };
 
   for (int level = orientation != DC;
-       level <= (orientation == DC ? 0 : job->levels); level++) {
+      level <= (orientation == DC ? 0 : job->levels); level++) {
     const int b =
         level ? ORIENTATIONS * (level - 1) + 1 + (int) orientation : 0;
     const Vc2Subband *subband = &job->header->subbands[c][b];

@@ -33,7 +33,7 @@ VC2_INLINE uint32_t
 accumulate_eight (uint32_t *totals, const uint32_t *sums, uint32_t before)
 {
   typedef uint32_t Four __attribute__ ((vector_size (16)));
-  const Four zeros = { 0 };
+  const Four zeros = {};
   Four halves[2];
 
   memcpy (halves, sums, sizeof halves);
@@ -57,7 +57,7 @@ VC2_INLINE void
 accumulate (uint32_t *restrict totals, const uint32_t *sums, int width,
     int radius, ptrdiff_t channels, const uint8_t *upcoming, int sample_size)
 {
-  uint32_t running[VC2_MAX_CHANNELS] = { 0 };
+  uint32_t running[VC2_MAX_CHANNELS] = {};
 
   for (ptrdiff_t c = 0; c < channels; c++)
     *totals++ = 0;
@@ -66,7 +66,7 @@ accumulate (uint32_t *restrict totals, const uint32_t *sums, int width,
     int length = part == 1 ? width : radius;
 
     for (; channels == 1 && part == 1 && length >= 8;
-         length -= 8, pixel += 8, totals += 8) {
+        length -= 8, pixel += 8, totals += 8) {
       __builtin_prefetch (upcoming + (pixel - sums) * sample_size, 0, 2);
       running[0] = accumulate_eight (totals, pixel, running[0]);
     }

@@ -30,11 +30,11 @@ collect (int32_t *to, const Vc2SliceBands *from)
   const Vc2Band *band = from->bands;
 
   for (int level = 0; level <= vc2_transform_levels (from->transform);
-       level++) {
+      level++) {
     const Vc2Rectangle area = from->areas[level];
 
     for (; band < from->bands + vc2_transform_bands (from->transform, level);
-         band++) {
+        band++) {
       const uint8_t *corner =
           vc2_band_at (from->coefficients, band, area.x, area.y);
 

@@ -6,7 +6,7 @@ half_pel_as (uint8_t *restrict to, const uint8_t *first_tap, ptrdiff_t tap_step,
     int sample_size, int depth, int count)
 {
   for (ptrdiff_t at = 0; at < (ptrdiff_t) count * sample_size;
-       at += sample_size) {
+      at += sample_size) {
     int32_t line[VC2_HALF_PEL_TAPS];
 
     VC2_UNROLL
@@ -39,8 +39,7 @@ half_pel (uint8_t *to, const uint8_t *before, ptrdiff_t tap_step,
 VC2_INLINE Lanes
 repeat (int32_t value, bool narrow)
 {
-  return narrow ? (Lanes) ((Halves){ 0 } + (int16_t) value)
-                : (Lanes){ 0 } + value;
+  return narrow ? (Lanes) ((Halves){} + (int16_t) value) : (Lanes){} + value;
 }
 
 VC2_INLINE Lanes

@@ -92,14 +92,14 @@ turn_as (
   for (int band = first; band < first + rows; band += TURN_BYTES / size) {
     for (int x = 0; x < columns; x += side) {
       for (int y = band; y < MIN (band + TURN_BYTES / size, first + rows);
-           y += side) {
+          y += side) {
         for (int n = 0;
-             (y - band) * size % VC2_CACHE_LINE == 0 && n < side << pairs; n++)
+            (y - band) * size % VC2_CACHE_LINE == 0 && n < side << pairs; n++)
           __builtin_prefetch (vc2_channel_at (
               &from, MIN (((x + 2 * side) << pairs) + n, from.width - 1), y));
         /* Each square fetches its share of the next lines of its rows. */
         for (int n = x * size % VC2_CACHE_LINE / VECTOR; n < side << pairs;
-             n += VC2_CACHE_LINE / VECTOR)
+            n += VC2_CACHE_LINE / VECTOR)
           __builtin_prefetch (
               vc2_channel_at (&to, x, (y << pairs) + n) + VC2_CACHE_LINE, 1, 2);
         turn_square (&to, &from, x, y, size, pairs);

@@ -53,12 +53,12 @@ store_lanes (void *at, Lanes lanes)
   ((Halves) _mm256_cvtepu8_epi16 (_mm_loadu_si128 ((const void *) (at))))
 #else
 #define LOAD_AS(type, at) \
-  ((Lanes){ ((const type *) (at))[0], ((const type *) (at))[1], \
+  ((Lanes) { ((const type *) (at))[0], ((const type *) (at))[1], \
       ((const type *) (at))[2], ((const type *) (at))[3] })
 #define LOAD_UINT8(at) LOAD_AS (uint8_t, at)
 #define LOAD_INT16(at) LOAD_AS (int16_t, at)
 #define LOAD_HALVES(at) \
-  ((Halves){ (at)[0], (at)[1], (at)[2], (at)[3], (at)[4], (at)[5], (at)[6], \
+  ((Halves) { (at)[0], (at)[1], (at)[2], (at)[3], (at)[4], (at)[5], (at)[6], \
       (at)[7] })
 #endif
 

@@ -9,7 +9,7 @@
 /* Values that are dequantised at once. Few slices are wider in a band. */
 #define GROUP 8
 
-G_STATIC_ASSERT (BYTES_PER_PEEK *VC2_CODES_PER_BYTE <= VC2_BLOCK_SLACK);
+static_assert (BYTES_PER_PEEK * VC2_CODES_PER_BYTE <= VC2_BLOCK_SLACK);
 
 typedef struct
 {
@@ -185,7 +185,7 @@ gather_as (int32_t *to, Vc2BandRun run, ptrdiff_t x, ptrdiff_t y, int count,
   } while (!groups && to < end);
 
   for (ptrdiff_t first = run.starts[0] + y * run.widest; groups && to < end;
-       to += run.widest, s++)
+      to += run.widest, s++)
     dequantise_row (
         to, &run, s, first + s * run.pitch, groups * GROUP, value_size);
 }

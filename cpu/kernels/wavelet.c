@@ -15,7 +15,7 @@ lift_step (Vc2Step step, int32_t *to, const int32_t *from,
     _Pragma ("GCC ivdep")
         _Pragma ("GCC unroll 1") for (ptrdiff_t i = 0; i < VC2_LANES; i++)
     {
-      int32_t taps[VC2_MAX_TAPS] = { 0 };
+      int32_t taps[VC2_MAX_TAPS] = {};
 
       VC2_UNROLL
       for (int k = 0; k < step.n_taps; k++)

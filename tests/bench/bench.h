@@ -12,8 +12,8 @@ typedef struct
   int width, height;
 } Video;
 
-#define UHD ((Video){ "I422_10LE", 3840, 2160 })
-#define FULL_HD ((Video){ "I422_10LE", 1920, 1080 })
+#define UHD ((Video) { "I422_10LE", 3840, 2160 })
+#define FULL_HD ((Video) { "I422_10LE", 1920, 1080 })
 
 typedef struct
 {

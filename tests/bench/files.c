@@ -31,8 +31,8 @@ count_pictures (GstSample *stream)
   for (gsize at = 0; vc2_unit_read (&unit, header,
                          gst_buffer_extract (gst_sample_get_buffer (stream), at,
                              header, sizeof header)) &&
-       unit.size;
-       at += unit.size)
+      unit.size;
+      at += unit.size)
     count += unit.kind == VC2_UNIT_CORE_PICTURE;
   return count;
 }
@@ -44,8 +44,8 @@ add_to_picture_numbers (guint8 *data, gsize size, guint32 step)
   Vc2Unit unit;
 
   for (gsize at = 0;
-       at < size && vc2_unit_read (&unit, data + at, size - at) && unit.size;
-       at += unit.size) {
+      at < size && vc2_unit_read (&unit, data + at, size - at) && unit.size;
+      at += unit.size) {
     guint8 *number = data + at + VC2_UNIT_HEADER_BYTES;
 
     if (unit.kind == VC2_UNIT_PICTURE)

@@ -174,8 +174,8 @@ count_frames (const Stream *stream, int *count)
 
   gst_sample_unref (stream_pull (stream));
   gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, count_frame, count, NULL);
-  for (GstSample *queued; (queued = gst_app_sink_try_pull_sample (
-                               GST_APP_SINK (stream->sink), 0));)
+  for (GstSample *queued;
+      (queued = gst_app_sink_try_pull_sample (GST_APP_SINK (stream->sink), 0));)
     gst_sample_unref (queued);
 }
 
@@ -290,7 +290,7 @@ pipeline_play (const char *description)
 {
   GstElement *pipeline = pipeline_new (description);
   g_autoptr (GstElement) bin = NULL;
-  Arrivals arrivals = { 0 };
+  Arrivals arrivals = {};
 
   if (g_str_has_prefix (description, "playbin"))
     g_object_get (pipeline, "video-sink", &bin, NULL);

@@ -201,8 +201,8 @@ bench_quality (void)
       "Picture | Rate | vc2enc | FFmpeg | FFmpeg, tuned | vc2hqencode | Target "
       "| ");
   for (int p = 0;
-       p < (options.pictures ? (int) g_strv_length (options.pictures) : 1);
-       p++) {
+      p < (options.pictures ? (int) g_strv_length (options.pictures) : 1);
+      p++) {
     g_autoptr (GstSample) picture = picture_new (UHD, p);
     g_autofree char *name = g_path_get_basename (
         options.pictures ? options.pictures[p] : "built-in");

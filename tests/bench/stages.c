@@ -145,8 +145,8 @@ fill_sets (Vc2Lane *lane, void *data)
         rig->turned[set].on_device = lane->backend->on_device;
     rig->coefficients[set] = coefficients;
     rig->coefficients[set].data = memory + 2 * image_bytes;
-    vc2_filter (lane, &(Vc2Helpers){ 0 }, &source, &rig->from[set]);
-    vc2_filter (lane, &(Vc2Helpers){ 0 }, &rig->from[set], &rig->to[set]);
+    vc2_filter (lane, &(Vc2Helpers){}, &source, &rig->from[set]);
+    vc2_filter (lane, &(Vc2Helpers){}, &rig->from[set], &rig->to[set]);
     forward (lane, rig, set);
   }
 }
@@ -235,7 +235,7 @@ resident_microseconds (const Rig *rig, int in_flight)
   g_autofree guint8 *data = NULL;
   Vc2Engine *engine = engine_new ("cuda", in_flight, NULL);
   Resident jobs[IN_FLIGHT];
-  Vc2Sequence sequence = { 0 };
+  Vc2Sequence sequence = {};
   GError *error = NULL;
   Vc2Frame frame;
   gint64 start = 0;
@@ -246,7 +246,7 @@ resident_microseconds (const Rig *rig, int in_flight)
   vc2_frame_read (&frame, &sequence, data, size, &error);
   require (error);
   for (int j = 0; j < in_flight; j++)
-    jobs[j] = (Resident){ rig, &frame, j, { 0 } };
+    jobs[j] = (Resident){ rig, &frame, j, {} };
   for (int pass = 0; pass < 2; pass++) {
     start = g_get_monotonic_time ();
     for (int j = 0; j < in_flight; j++)
@@ -277,7 +277,7 @@ bench_resident (const Rig *rig)
 static void
 bench_transform (const char *backend, Video video, double target)
 {
-  const Vc2Helpers none = { 0 };
+  const Vc2Helpers none = {};
   const Vc2Helpers moved = {
     .n_mapped = 3, .map = { 0, 2, 1 }, .mirrored = true, .upside_down = true
   };
@@ -344,7 +344,7 @@ bench_helpers (void)
   Rig *rigs[] = { rig_new (options.has_gpu ? "cuda" : "cpu",
                       (Video){ "RGBA", UHD.width, UHD.height }),
     rig_new (options.has_gpu ? "cuda" : "cpu", UHD) };
-  const double copy_time = microseconds (rigs[0], copy, (Vc2Helpers){ 0 });
+  const double copy_time = microseconds (rigs[0], copy, (Vc2Helpers){});
 
   table_begin (
       options.has_gpu ? "Helpers, UHD, GPU" : "Helpers, UHD, one CPU thread",

@@ -114,7 +114,7 @@ GST_START_TEST (test_old_memory_never_shows)
 
   for (int seed = 0; seed < 100; seed++) {
     g_autoptr (Stream) stream = stream_to_damage (seed, 24);
-    g_auto (Transcript) transcript = { 0 };
+    g_auto (Transcript) transcript = {};
 
     stream_damage (stream);
     engines[1] = engine_new ("portable", 1, NULL);
@@ -157,7 +157,7 @@ GST_END_TEST;
 static void
 append_unit (Stream *stream, const char *payload)
 {
-  guint8 start[VC2_UNIT_HEADER_BYTES + 4] = { 0 };
+  guint8 start[VC2_UNIT_HEADER_BYTES + 4] = {};
 
   vc2_unit_write (start, DIRAC_INTRA_PICTURE, 0, 0);
   g_byte_array_append (stream->bytes, start, sizeof start);
@@ -184,8 +184,8 @@ GST_START_TEST (test_dirac_field_with_no_size_is_read_once)
   g_autoptr (Stream) stream = stream_with_field (EMPTY_SUBBANDS);
   Vc2Frame frame;
 
-  fail_unless (vc2_frame_read (&frame, &(Vc2Sequence){ 0 }, stream->bytes->data,
-      stream->bytes->len, NULL));
+  fail_unless (vc2_frame_read (
+      &frame, &(Vc2Sequence){}, stream->bytes->data, stream->bytes->len, NULL));
   assert_equals_int (frame.n_pictures, 1);
 }
 GST_END_TEST;
@@ -198,7 +198,7 @@ GST_START_TEST (test_field_that_ends_inside_its_header)
   Vc2Frame frame;
 
   append_unit (stream, EMPTY_SUBBANDS);
-  vc2_frame_read (&frame, &(Vc2Sequence){ 0 }, stream->bytes->data,
+  vc2_frame_read (&frame, &(Vc2Sequence){}, stream->bytes->data,
       stream->bytes->len, &error);
   fail_unless (g_error_matches (error, VC2_ERROR, VC2_ERROR_DAMAGED));
   assert_equals_int (frame.n_pictures, 0);

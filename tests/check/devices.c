@@ -169,7 +169,7 @@ check_failure (
   if (engine) {
     g_auto (Transcript) failing =
         transcribe (engine, bytes->data, bytes->len, options);
-    g_auto (Transcript) after = { 0 };
+    g_auto (Transcript) after = {};
 
     if (faulty.calls_left > 0) {
       call = faulty.calls_left = 0;

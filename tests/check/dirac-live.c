@@ -122,7 +122,7 @@ GST_START_TEST (test_times_follow_a_source_that_falls_behind)
   const int first = delays[__i__].joins_at;
   g_autoptr (Dirac) dirac = long_gop_new (delays[__i__].plan, false);
   g_autoptr (GstHarness) harness = live_parser_new (AT (1));
-  GstClockTime shown_at[20] = { 0 };
+  GstClockTime shown_at[20] = {};
 
   for (int p = first; p < (int) dirac->pictures->len; p++) {
     const GstClockTime time = AT (p + (p < delays[__i__].stalls_at ? 10 : 17));
@@ -190,7 +190,7 @@ GST_START_TEST (test_delay_of_a_stall_is_made_up)
 
   g_autoptr (Dirac) dirac = long_gop_new (plan->str, false);
   g_autoptr (GstHarness) harness = live_parser_new (AT (1));
-  GstClockTime shown_at[101] = { 0 };
+  GstClockTime shown_at[101] = {};
 
   for (int p = 0; p <= 100; p++)
     shown_at[dirac_picture (dirac, p)->shown] =

@@ -137,11 +137,11 @@ GST_START_TEST (test_inter_pictures_on_tier)
   for (int seed = 100; seed < 100 + 3 * N_TOOLSETS; seed++) {
     g_autoptr (Dirac) dirac = random_long_gop (seed, false);
     Vc2References *references = vc2_references_new ();
-    Vc2Sequence sequence = { 0 };
+    Vc2Sequence sequence = {};
 
     for (int p = 0; p < (int) dirac->pictures->len; p++) {
       const DiracPicture *picture = dirac_picture (dirac, p);
-      Job job = { 0 };
+      Job job = {};
 
       fail_unless (vc2_frame_read (&job.frame, &sequence,
           dirac->stream->bytes->data + picture->start,
@@ -276,7 +276,7 @@ GST_START_TEST (test_references_end_with_their_sequence)
 
   /* The end of the sequence comes with its last picture, or after it. */
   for (gsize late = 0; late <= VC2_UNIT_HEADER_BYTES;
-       late += VC2_UNIT_HEADER_BYTES) {
+      late += VC2_UNIT_HEADER_BYTES) {
     g_autoptr (GstHarness) harness = decoder_new (BACKEND, decoders[0], "");
 
     gst_harness_push (harness, stream_buffer (dirac->stream, 0, end - late));

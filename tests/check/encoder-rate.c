@@ -158,7 +158,7 @@ errors_in (const GstVideoInfo *info, GstBuffer *actual, GstBuffer *source)
 {
   GstVideoFrame ours;
   GstVideoFrame theirs;
-  Errors errors = { 0 };
+  Errors errors = {};
 
   fail_unless (gst_video_frame_map (&ours, info, actual, GST_MAP_READ));
   fail_unless (gst_video_frame_map (&theirs, info, source, GST_MAP_READ));

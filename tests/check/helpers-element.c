@@ -76,7 +76,7 @@ check_changes (Bench *bench)
 
   for (int n = 0; n < 60; n++) {
     const Helpers helpers =
-        n % 3 ? random_helpers (rand, &bench->info) : (Helpers){ 0 };
+        n % 3 ? random_helpers (rand, &bench->info) : (Helpers){};
 
     configure_helpers (bench->harness, &helpers);
     assert_next_frame (bench, helpers);
@@ -193,7 +193,7 @@ check_auto (Bench *bench)
     "flip-rotate-90" };
 
   configure (bench->harness, "video-direction=auto");
-  assert_next_frame (bench, (Helpers){ 0 });
+  assert_next_frame (bench, (Helpers){});
   for (size_t t = 0; t < G_N_ELEMENTS (tags); t++) {
     g_autoptr (GstTagList) list =
         gst_tag_list_new (GST_TAG_IMAGE_ORIENTATION, tags[t], NULL);

@@ -123,7 +123,7 @@ GST_START_TEST (test_filter_changes_layout)
         for (int c = 0; c < helpers.map_length; c++)
           helpers.map[c] =
               MIN (helpers.map[c], (int) info.finfo->n_components - 1);
-        assert_helps_noise (harness, rand, &(Helpers){ 0 }, &info);
+        assert_helps_noise (harness, rand, &(Helpers){}, &info);
         assert_helps_noise (harness, rand, &helpers, &info);
         assert_equals_string (output_format (harness), *to);
       }

@@ -36,7 +36,7 @@ put_picture_header (GByteArray *bytes, const Claim *claim)
   const int fields[] = { VC2_WAVELET_HAAR0, claim->depth, claim->columns,
     claim->rows, 0, 1 };
   BitWriter writer = { bytes, 0 };
-  guint8 start[VC2_UNIT_HEADER_BYTES + 4] = { 0 };
+  guint8 start[VC2_UNIT_HEADER_BYTES + 4] = {};
 
   vc2_unit_write (start, VC2_CODE_HIGH_QUALITY_PICTURE, 0, 0);
   g_byte_array_append (bytes, start, sizeof start);
@@ -116,7 +116,7 @@ GST_START_TEST (test_the_limits_themselves_are_allowed)
 {
   g_autoptr (Stream) stream =
       stream_claiming (&(Claim){ 16384, 8192, 4, 2048, 2048, NULL });
-  Vc2Sequence sequence = { 0 };
+  Vc2Sequence sequence = {};
   Vc2Frame frame;
 
   fail_unless (vc2_frame_read (
@@ -131,7 +131,7 @@ GST_START_TEST (test_frame_past_1_gib)
   g_autoptr (GError) error = NULL;
   Vc2Frame frame;
 
-  fail_if (vc2_frame_read (&frame, &(Vc2Sequence){ 0 }, (const uint8_t *) "",
+  fail_if (vc2_frame_read (&frame, &(Vc2Sequence){}, (const uint8_t *) "",
       VC2_MAX_FRAME_BYTES + 1, &error));
   fail_unless (strstr (error->message, "limit of 1 GiB"));
 }

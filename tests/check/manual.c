@@ -39,7 +39,7 @@ find_all (const char *pattern, const char *text)
   GPtrArray *found = g_ptr_array_new ();
 
   for (g_regex_match (regex, text, 0, &match); g_match_info_matches (match);
-       g_match_info_next (match, NULL))
+      g_match_info_next (match, NULL))
     g_ptr_array_add (found, g_match_info_fetch (match, 1));
   g_ptr_array_add (found, NULL);
   return (GStrv) g_ptr_array_free (found, FALSE);
@@ -229,7 +229,7 @@ default_of (GObject *element, const GParamSpec *spec)
   if (G_VALUE_HOLDS_ENUM (&value))
     return g_strdup (g_enum_get_value (
         G_PARAM_SPEC_ENUM (spec)->enum_class, g_value_get_enum (&value))
-                         ->value_nick);
+            ->value_nick);
   return gst_value_serialize (&value);
 }
 
@@ -239,7 +239,7 @@ check_nicks (const char *row, const GParamSpec *spec)
   if (!G_IS_PARAM_SPEC_ENUM (spec) || !is_our_type (spec->value_type))
     return;
   for (const GEnumValue *value = G_PARAM_SPEC_ENUM (spec)->enum_class->values;
-       value->value_nick; value++)
+      value->value_nick; value++)
     fail_unless (quotes (row, value->value_nick), "The row of %s lacks `%s`",
         spec->name, value->value_nick);
 }

@@ -183,7 +183,7 @@ run (Job *job, void (*stage) (Vc2Lane *, Job *, const Vc2Image *))
   g_autoptr (GError) error = NULL;
 
   job->stage = stage;
-  job->outcome = (Vc2Outcome){ 0 };
+  job->outcome = (Vc2Outcome){};
   if (!vc2_engine_run (job->runner->engine, run_on_copy, job, &error))
     fail ("%s: %s", job->runner->context, error->message);
   assert_equals_int (job->outcome.missing_slices, 0);
@@ -194,7 +194,7 @@ static Job *
 job_new (StageRunner *runner, const Stream *stream)
 {
   g_autoptr (GError) error = NULL;
-  Vc2Sequence sequence = { 0 };
+  Vc2Sequence sequence = {};
   Job *job = g_new0 (Job, 1);
 
   job->runner = runner;

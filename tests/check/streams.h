@@ -5,7 +5,7 @@
 #include "tests/support/random-streams.h"
 
 #define FRAME_DURATION (40 * GST_MSECOND)
-#define AT(frame) ((frame) *FRAME_DURATION)
+#define AT(frame) ((frame) * FRAME_DURATION)
 
 /* For a decoder with no parser, which goes by the stream and not by these. */
 #define PARSED_CAPS \

@@ -16,7 +16,7 @@ void __tsan_release (void *address);
     static void *found; \
     if (!__atomic_load_n (&found, __ATOMIC_RELAXED)) \
       __atomic_store_n (&found, dlsym (RTLD_NEXT, #name), __ATOMIC_RELAXED); \
-    (__typeof__ (&(name))) __atomic_load_n (&found, __ATOMIC_RELAXED); \
+    (typeof (&(name))) __atomic_load_n (&found, __ATOMIC_RELAXED); \
   })
 
 void

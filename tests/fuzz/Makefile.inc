@@ -4,14 +4,14 @@ tests_fuzz_seeds_LDADD = $(test_libs)
 
 # make fuzz builds the libFuzzer targets apart from the rest, since they need
 # clang, and runs each. What they learn stays in their corpus; add any streams.
-FUZZ_CC = clang
+FUZZ_CC = clang-22
 FUZZ_SECONDS = 20
 FUZZ_FLAGS = -seed=1 -max_len=32768 -timeout=60 -print_final_stats=1
 
 fuzz_dir = tests/fuzz/build
 fuzz_runs = fuzz-parser fuzz-decoder
 fuzz_sanitizers = -fsanitize=address,undefined -fno-sanitize-recover=all
-fuzz_compile = $(MKDIR_P) $(@D) && $(FUZZ_CC) $(AM_CPPFLAGS) -std=gnu11 \
+fuzz_compile = $(MKDIR_P) $(@D) && $(FUZZ_CC) $(AM_CPPFLAGS) -std=gnu23 \
 	-fwrapv -g -O1 $(fuzz_sanitizers) -fsanitize=fuzzer-no-link -MMD -MP \
 	-c $< -o $@
 

@@ -33,7 +33,7 @@ main (int argc, char **argv)
       argc > 1 ? (int) g_ascii_strtoll (argv[1], NULL, 10) : DEFAULT_COUNT;
   g_autoptr (GError) error = NULL;
   Vc2Engine *engines[] = { engine_new ("cuda", 1, &error), NULL };
-  Transcript total = { 0 };
+  Transcript total = {};
   int differing = 0;
 
   if (!engines[0] || !(engines[1] = engine_new ("cpu", 1, &error))) {
@@ -44,7 +44,7 @@ main (int argc, char **argv)
     g_autoptr (Stream) stream = argc > 2 && seed % 4 == 0
         ? stream_from_file (seed, argv[2 + seed / 4 % (argc - 2)])
         : stream_to_damage (seed, MAX_SIDE);
-    g_auto (Transcript) transcript = { 0 };
+    g_auto (Transcript) transcript = {};
 
     stream_damage (stream);
     if (!engines_agree (engines, stream->bytes->data, stream->bytes->len,

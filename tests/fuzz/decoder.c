@@ -9,7 +9,7 @@
 int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
-  g_auto (Transcript) transcript = { 0 };
+  g_auto (Transcript) transcript = {};
   Vc2Engine *engines[2];
 
   /* New ones, since memory that an earlier input grew would hide overruns. */

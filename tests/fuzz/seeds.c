@@ -49,13 +49,13 @@ put_encoded_frame (Stream *stream, int choice, GError **error)
   };
   Job job = { stream, .transform = { wavelet, wavelet, 1 + choice % 4, 0 } };
   Vc2Engine *engine = engine_new ("cpu", 1, error);
-  Vc2Sequence sequence = { 0 };
+  Vc2Sequence sequence = {};
 
   vc2_sequence_set_base_format (&sequence, 0);
   vc2_sequence_set_video_size (&sequence, SIDE, SIDE);
 
   const bool done = engine &&
-      vc2_encode_plan (&job.plan, &(Vc2Encoder){ 0 }, &settings, &sequence,
+      vc2_encode_plan (&job.plan, &(Vc2Encoder){}, &settings, &sequence,
           &job.transform, error) &&
       vc2_engine_run (engine, encode_noise, &job, error);
   g_clear_pointer (&engine, vc2_engine_free);

@@ -53,7 +53,7 @@ tidy/%.c:
 
 # At full depth, the analyser spends minutes on the instances of a template.
 tidy/%.cu:
-	$(AM_V_at)$(tidy) $(AM_CPPFLAGS) -std=c++17 --cuda-host-only \
+	$(AM_V_at)$(tidy) $(AM_CPPFLAGS) -std=c++20 --cuda-host-only \
 		--cuda-path=$(cuda_home) -nocudalib -Wno-unknown-cuda-version \
 		-Xclang -analyzer-config -Xclang max-nodes=2000
 

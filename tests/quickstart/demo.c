@@ -29,7 +29,7 @@ frames_clear (Frames *frames)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Frames, frames_clear)
 
-G_GNUC_NORETURN static void
+[[noreturn]] static void
 die (const char *reason)
 {
   g_printerr ("quickstart: %s\n", reason);
@@ -160,7 +160,7 @@ collect (const char *description, const char *path)
   g_autoptr (GstElement) sink =
       gst_bin_get_by_name (GST_BIN (pipeline), "sink");
   g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_MD5);
-  Frames frames = { 0 };
+  Frames frames = {};
   GstSample *sample;
 
   while ((sample = gst_app_sink_pull_sample (GST_APP_SINK (sink)))) {

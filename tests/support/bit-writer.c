@@ -13,7 +13,7 @@ put_bits (BitWriter *writer, uint64_t value, int count)
 
   while (count > 0) {
     if (writer->free_bits == 0) {
-      g_byte_array_append (bytes, &(guint8){ 0 }, 1);
+      g_byte_array_append (bytes, &(guint8){}, 1);
       writer->free_bits = 8;
     }
 
@@ -42,7 +42,7 @@ put_flag (BitWriter *writer, gboolean flag)
 static Code
 unsigned_code (uint64_t value)
 {
-  Code code = { 0 };
+  Code code = {};
 
   for (int bit = (int) g_bit_storage (value + 1) - 2; bit >= 0; bit--)
     code = (Code){ code.bits << 2 | ((value + 1) >> bit & 1), code.length + 2 };

@@ -73,6 +73,6 @@ void
 stream_damage (Stream *stream)
 {
   for (int hits = random_between (stream->rand, 1, 6);
-       hits > 0 && stream->bytes->len > 0; hits--)
+      hits > 0 && stream->bytes->len > 0; hits--)
     damage_once (stream->rand, stream->bytes);
 }

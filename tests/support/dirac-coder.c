@@ -12,7 +12,7 @@ append_bit (DiracCoder *coder, guint8 bit)
 DiracCoder
 dirac_coder_new (bool arithmetic)
 {
-  DiracCoder coder = { arithmetic, g_byte_array_new (), 0xffff, { 0 } };
+  DiracCoder coder = { arithmetic, g_byte_array_new (), 0xffff, {} };
 
   for (int c = 0; c < DIRAC_CONTEXTS; c++)
     coder.chances[c] = 0x8000;

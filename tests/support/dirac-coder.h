@@ -2,8 +2,6 @@
  * (annex B), or as the plain bits of the same codes. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "tests/support/bit-writer.h"
 
 #define DIRAC_CONTEXTS 32

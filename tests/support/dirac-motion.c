@@ -240,7 +240,7 @@ put_values (Writer *self, int value)
     int n_known = 0;
 
     for (int n = find_neighbours (unit.x, unit.y, self->motion.counts[0], near);
-         n-- > 0;) {
+        n-- > 0;) {
       if (has_value (&self->motion.blocks[near[n]], value))
         known[n_known++] = self->motion.blocks[near[n]].values[value];
     }

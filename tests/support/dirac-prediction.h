@@ -1,8 +1,6 @@
 /* Dirac's motion compensation, a sample at a time and in 64 bits. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "tests/support/stream-writer.h"
 
 /* What a block holds: a vector for each reference, then a DC value for each

@@ -110,7 +110,7 @@ put_subband (
     }
     for (int y = height * row / down; y < height * (row + 1) / down; y++) {
       for (int x = width * column / across; x < width * (column + 1) / across;
-           x++)
+          x++)
         put_coefficient (&self, x, y, quantiser, skipped);
     }
   }

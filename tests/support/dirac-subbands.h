@@ -2,8 +2,6 @@
  * and quantisers chosen at random. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "tests/support/bit-writer.h"
 #include "tests/support/reference.h"
 

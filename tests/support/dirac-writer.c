@@ -129,7 +129,7 @@ put_picture_data (
   const bool intra = picture->n_references == 0;
   RefBands *decoded = self->decoded[picture->shown - self->first];
   GRand *rand = self->dirac->stream->rand;
-  DiracMotion motion = { 0 };
+  DiracMotion motion = {};
 
   for (int c = 0; c < 3; c++)
     decoded[c] = (RefBands){ .count = 1,

@@ -67,7 +67,7 @@ dirac_to_ogg (const Dirac *dirac)
   const int count = (int) dirac->pictures->len;
   g_autoptr (GByteArray) first = g_byte_array_new ();
   GByteArray *ogg = g_byte_array_new ();
-  int entries[2] = { 0 }; /* the last, and the one before */
+  int entries[2] = {}; /* the last, and the one before */
 
   /* The first packet is a sequence with no pictures. */
   g_byte_array_append (

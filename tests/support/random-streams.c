@@ -38,7 +38,7 @@ random_samples (
 StreamFormat
 random_format (GRand *rand, int max_side)
 {
-  StreamFormat format = { 0 };
+  StreamFormat format = {};
 
   format.low_delay = one_in (rand, 2);
   format.extended = one_in (rand, 2);
@@ -60,7 +60,7 @@ random_format (GRand *rand, int max_side)
 RefTransform
 random_transform (GRand *rand, const StreamFormat *format)
 {
-  RefTransform transform = { 0 };
+  RefTransform transform = {};
 
   transform.wavelet = random_between (rand, 0, REF_WAVELETS - 1);
   transform.horizontal_wavelet = format->extended && one_in (rand, 2)
@@ -75,7 +75,7 @@ random_transform (GRand *rand, const StreamFormat *format)
 StreamCoding
 random_coding (GRand *rand, const StreamFormat *format)
 {
-  StreamCoding coding = { 0 };
+  StreamCoding coding = {};
   Slicing *slicing = &coding.slicing;
 
   slicing->columns = random_between (rand, 1, 9);

@@ -50,7 +50,7 @@ static const struct
 RefArray
 ref_array_new (int width, int height)
 {
-  return (RefArray){ width, height, g_new0 (int64_t, (gsize) width * height) };
+  return (RefArray){ width, height, g_new0 (int64_t, (gsize) width *height) };
 }
 
 void

@@ -1,8 +1,6 @@
 /* Quantises the subbands of a picture and writes its slices (clause 13). */
 #pragma once
 
-#include <stdbool.h>
-
 #include "tests/support/bit-writer.h"
 #include "tests/support/reference.h"
 

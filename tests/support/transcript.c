@@ -86,7 +86,7 @@ decode_in_stages (Vc2Lane *lane, Decoder *self)
 
   const Vc2Image written = vc2_lane_begin_write (lane, &self->output);
   for (int p = 0;
-       p < vc2_sequence_pictures_per_frame (sequence) && !lane->error; p++) {
+      p < vc2_sequence_pictures_per_frame (sequence) && !lane->error; p++) {
     const Vc2Image view = vc2_image_picture (written, sequence, p);
 
     lane->backend->wait (lane);
