@@ -73,13 +73,14 @@ vc2_quantise (uint32_t magnitude, float multiplier)
 #define VC2_ONE_STRONG (1U << 17)
 
 /* The low bits say how much longer a value's code is than that of a zero: two
- * for each digit, and a sign. */
+ * for each digit, and a sign. GCC would not vectorise a sum of these if they
+ * had comparisons, even as masks. */
 VC2_INLINE uint32_t
 vc2_weigh (uint32_t magnitude)
 {
   return 2 * vc2_log2 (magnitude + 1) +
-      ((1 + VC2_ONE_NONZERO) & -(uint32_t) (magnitude > 0)) +
-      (VC2_ONE_STRONG & -(uint32_t) (magnitude >= VC2_STRONG_VALUE));
+      MIN (magnitude, 1) * (1 + VC2_ONE_NONZERO) +
+      MIN (magnitude, VC2_STRONG_VALUE) / VC2_STRONG_VALUE * VC2_ONE_STRONG;
 }
 
 typedef struct

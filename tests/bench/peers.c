@@ -1,6 +1,6 @@
 /* Times other programs, if they are on PATH: ffmpeg, and vc2decode and
- * vc2encode of the BBC's vc2hqdecode and vc2hqencode, and Schroedinger's
- * testsuite/decode under the name schro-decode. */
+ * vc2encode of the BBC's vc2hqdecode and vc2hqencode, and schro-decode, which
+ * is any program that decodes its argument with Schroedinger. */
 #include "tests/bench/bench.h"
 
 #define FFMPEG "ffmpeg -nostdin -y -benchmark -nostats "
