@@ -5,10 +5,11 @@
 
 #define HALF (VC2_SHORT_CODES / 2)
 
-/* Writes whole vectors. What follows overwrites the excess. */
+/* Writes whole vectors. What follows overwrites the excess. With restrict,
+ * each short row would become a call of memcpy (). */
 VC2_INLINE int32_t *
-copy_area (int32_t *restrict to, const uint8_t *from, int stride,
-    Vc2Rectangle area, bool narrow)
+copy_area (int32_t *to, const uint8_t *from, int stride, Vc2Rectangle area,
+    bool narrow)
 {
   for (int y = 0; y < area.height; y++, from += stride, to += area.width) {
     ptrdiff_t x = 0;

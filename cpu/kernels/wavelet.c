@@ -25,28 +25,49 @@ lift_step (Vc2Step step, int32_t *to, const int32_t *from,
   }
 }
 
+VC2_INLINE void
+lift_either_way (Vc2Step step, bool analysis, int32_t *to, const int32_t *from,
+    const int32_t *const *window, int count)
+{
+  if (step.n_taps == 0)
+    return;
+  if (analysis) {
+    step.sign = -step.sign;
+    lift_step (step, to, from, window, count);
+  } else {
+    lift_step (step, to, from, window, count);
+  }
+}
+
+/* Each row of the table becomes a loop with constant taps. */
+#define STEP(w, s) \
+  case (w) * VC2_MAX_STEPS + (s): \
+    lift_either_way ( \
+        vc2_wavelets[w].steps[s], analysis, to, from, window, count); \
+    break
+#define WAVELET(w) \
+  STEP (w, 0); \
+  STEP (w, 1); \
+  STEP (w, 2); \
+  STEP (w, 3)
+
 static void
 lift (int wavelet, bool analysis, int step, int32_t *to, const int32_t *from,
     const int32_t *const *window, int count)
 {
   const int wanted = analysis ? vc2_wavelets[wavelet].n_steps - 1 - step : step;
 
-  /* Unrolled, each row of the table becomes a loop with constant taps. */
-  VC2_UNROLL
-  for (int w = 0; w < VC2_WAVELETS; w++) {
-    VC2_UNROLL
-    for (int s = 0; s < VC2_MAX_STEPS; s++) {
-      Vc2Step constants = vc2_wavelets[w].steps[s];
-
-      if (w != wavelet || s != wanted || constants.n_taps == 0)
-        continue;
-      if (analysis) {
-        constants.sign = -constants.sign;
-        lift_step (constants, to, from, window, count);
-      } else {
-        lift_step (constants, to, from, window, count);
-      }
-    }
+  static_assert (VC2_WAVELETS == 7 && VC2_MAX_STEPS == 4);
+  switch (wavelet * VC2_MAX_STEPS + wanted) {
+    WAVELET (0);
+    WAVELET (1);
+    WAVELET (2);
+    WAVELET (3);
+    WAVELET (4);
+    WAVELET (5);
+    WAVELET (6);
+    default:
+      break;
   }
 }
 
