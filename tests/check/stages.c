@@ -192,6 +192,40 @@ GST_START_TEST (test_large_streams)
 }
 GST_END_TEST;
 
+/* Slices that are all alike have faster paths, and a tile starts inside one. */
+GST_START_TEST (test_even_slices_of_each_width)
+{
+  for (int width = 2; width <= 40; width += 2) {
+    const Slicing slicing = {
+      .columns = 2100 / width, .rows = 2, .quantiser_spread = 30
+    };
+
+    check_profiles (__i__,
+        plain_format (slicing.columns * width, 8, STREAM_444, 8),
+        symmetric (DD13_7, 1), slicing, 8, check_decoding);
+  }
+}
+GST_END_TEST;
+
+/* Only their difference counts, and that stops at zero (13.5.5). */
+GST_START_TEST (test_largest_indices_and_matrix_entries)
+{
+  const StreamFormat format = plain_format (96, 64, STREAM_422, 10);
+
+  for (int lowest = 0; lowest <= 235; lowest += 235) {
+    const StreamCoding coding = { .slicing = { .columns = 12,
+                                      .rows = 8,
+                                      .matrix = { 255, 254, 240, 225 },
+                                      .quantiser = lowest,
+                                      .quantiser_spread = 20 } };
+    g_autoptr (Stream) stream =
+        begin_stream (__i__, &format, symmetric (DD13_7, 1), &coding, 10);
+
+    check_decoding (&runner, stream);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_only_overflow_makes_coefficients_wide)
 {
   const StreamFormat format = plain_format (96, 64, STREAM_422, 8);
@@ -246,6 +280,9 @@ add_tests_on_engine (TCase *tcase, int e)
   tcase_add_loop_test (tcase, test_large_streams, e, e + 1);
   tcase_add_loop_test (
       tcase, test_only_overflow_makes_coefficients_wide, e, e + 1);
+  tcase_add_loop_test (tcase, test_even_slices_of_each_width, e, e + 1);
+  tcase_add_loop_test (
+      tcase, test_largest_indices_and_matrix_entries, e, e + 1);
   tcase_add_loop_test (tcase, test_very_long_codes, e, e + 1);
   tcase_add_loop_test (tcase, test_one_slice, e, e + 1);
   tcase_add_loop_test (tcase, test_more_slices_than_coefficients, e, e + 1);
