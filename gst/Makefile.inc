@@ -52,6 +52,8 @@ libelements_la_SOURCES = \
 	gst/gstvc2timeline.h \
 	gst/gstvc2totals.c \
 	gst/gstvc2typefind.c \
+	gst/gstvc2watchdog.c \
+	gst/gstvc2watchdog.h \
 	gst/gstvc2wavelet.c
 
 if HAVE_CUDA

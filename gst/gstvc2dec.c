@@ -116,7 +116,7 @@ finish_job (GstElement *element, gpointer data, GstFlowReturn flow)
 static GstFlowReturn
 collect (GstVc2Dec *self, gint keep, GstFlowReturn flow)
 {
-  return gst_vc2_device_collect (&self->device, finish_job, keep, flow);
+  return gst_vc2_device_collect (&self->device, keep, flow);
 }
 
 static GstFlowReturn
@@ -208,7 +208,7 @@ set_output (GstVc2Dec *self, const Vc2Sequence *sequence, gint discard)
 
   /* The work in flight is as large as the whole picture, whatever comes out. */
   gst_vc2_sequence_to_info (sequence, 0, info);
-  gst_vc2_device_choose_delay (&self->device, decoder->sinkpad, info->size);
+  gst_vc2_device_choose_delay (&self->device, info->size);
   const GstClockTime latency = gst_vc2_frames_to_time (
       self->device.delay + (gst_vc2_reorder_capacity (&self->reorder) > 0),
       info);
@@ -359,19 +359,11 @@ set_format (GstVideoDecoder *decoder, GstVideoCodecState *state)
 }
 
 /* The base class does not drain for a gap, nor for a drain query. */
-static void
-drain_now (GstVideoDecoder *decoder)
-{
-  GST_VIDEO_DECODER_STREAM_LOCK (decoder);
-  collect (GST_VC2_DEC (decoder), 0, GST_FLOW_OK);
-  GST_VIDEO_DECODER_STREAM_UNLOCK (decoder);
-}
-
 static gboolean
 sink_event (GstVideoDecoder *decoder, GstEvent *event)
 {
   if (GST_EVENT_TYPE (event) == GST_EVENT_GAP)
-    drain_now (decoder);
+    gst_vc2_device_drain (&GST_VC2_DEC (decoder)->device);
   return PARENT->sink_event (decoder, event);
 }
 
@@ -399,7 +391,7 @@ static gboolean
 sink_query (GstVideoDecoder *decoder, GstQuery *query)
 {
   if (GST_QUERY_TYPE (query) == GST_QUERY_DRAIN)
-    drain_now (decoder);
+    gst_vc2_device_drain (&GST_VC2_DEC (decoder)->device);
   return gst_vc2_device_query (&GST_VC2_DEC (decoder)->device, query) ||
       PARENT->sink_query (decoder, query);
 }
@@ -542,6 +534,8 @@ gst_vc2_dec_init (GstVc2Dec *self)
   GstVideoDecoder *decoder = GST_VIDEO_DECODER (self);
 
   gst_vc2_device_init (&self->device, self);
+  self->device.flight =
+      (GstVc2Flight){ decoder->sinkpad, &decoder->stream_lock, finish_job };
   self->reorder = (GstVc2Reorder){ .decoder = decoder,
     .device = &self->device,
     .sequence = &self->sequence,

@@ -140,6 +140,7 @@ gst_vc2_device_start (GstVc2Device *device)
 void
 gst_vc2_device_stop (GstVc2Device *device)
 {
+  g_clear_pointer (&device->watchdog, gst_vc2_watchdog_free);
   g_clear_pointer (&device->engine, vc2_engine_free);
 
   GST_OBJECT_LOCK (device->element);
@@ -189,9 +190,9 @@ gst_vc2_device_may_use_gpu (GstVc2Device *device)
 }
 
 void
-gst_vc2_device_choose_delay (
-    GstVc2Device *device, GstPad *sinkpad, gsize frame_bytes)
+gst_vc2_device_choose_delay (GstVc2Device *device, gsize frame_bytes)
 {
+  GstPad *sinkpad = device->flight.sinkpad;
   const gint capacity = vc2_engine_capacity (device->engine, frame_bytes);
 
   device->delay =
@@ -216,6 +217,42 @@ is_paced (GstVc2Device *device)
   return device->burst_frames++ < device->paced_frames && device->may_be_paced;
 }
 
+static GstFlowReturn
+finish_jobs (GstVc2Device *device, gint keep, GstFlowReturn flow)
+{
+  GError *error = NULL;
+
+  if (device->failed && flow != GST_FLOW_FLUSHING)
+    flow = GST_FLOW_ERROR;
+  device->failed = FALSE;
+  for (gpointer job;
+      (job = vc2_engine_collect (device->engine, keep, &error));) {
+    if (error && gst_vc2_stream_goes_on (flow))
+      flow = gst_vc2_post_error (device->element, g_steal_pointer (&error));
+    g_clear_error (&error);
+    device->n_jobs--;
+    flow = device->flight.finish (device->element, job, flow);
+  }
+  return flow;
+}
+
+/* Upstream may itself be waiting for these frames to come out, for instance
+ * behind a full queue to the same muxer. */
+static gboolean
+finish_done_jobs (gpointer data)
+{
+  GstVc2Device *device = data;
+
+  g_rec_mutex_lock (device->flight.lock);
+  const GstFlowReturn flow = finish_jobs (device, G_MAXINT, GST_FLOW_OK);
+  device->failed = flow <= GST_FLOW_NOT_NEGOTIATED;
+  g_rec_mutex_unlock (device->flight.lock);
+
+  if (flow == GST_FLOW_NOT_NEGOTIATED)
+    GST_ELEMENT_FLOW_ERROR (device->element, flow);
+  return device->n_jobs > 0;
+}
+
 gint
 gst_vc2_device_submit (GstVc2Device *device, Vc2JobFunc run, gpointer job)
 {
@@ -223,23 +260,30 @@ gst_vc2_device_submit (GstVc2Device *device, Vc2JobFunc run, gpointer job)
   const gint keep = is_paced (device) ? 0 : MIN (device->held, device->delay);
 
   device->held = keep + 1;
+  device->n_jobs++;
   vc2_engine_submit (device->engine, run, job, keep == 0);
+  if (keep == 0)
+    return 0;
+
+  if (!device->watchdog)
+    device->watchdog =
+        gst_vc2_watchdog_new (device->flight.sinkpad, finish_done_jobs, device);
+  gst_vc2_watchdog_arm (device->watchdog);
   return keep;
 }
 
 GstFlowReturn
-gst_vc2_device_collect (GstVc2Device *device, GstVc2FinishFunc finish,
-    gint keep, GstFlowReturn flow)
+gst_vc2_device_collect (GstVc2Device *device, gint keep, GstFlowReturn flow)
 {
-  GError *error = NULL;
-
-  for (gpointer job;
-      (job = vc2_engine_collect (device->engine, keep, &error));) {
-    if (error && gst_vc2_stream_goes_on (flow))
-      flow = gst_vc2_post_error (device->element, g_steal_pointer (&error));
-    g_clear_error (&error);
-    flow = finish (device->element, job, flow);
-  }
+  flow = finish_jobs (device, keep, flow);
   device->collected_at = g_get_monotonic_time ();
   return flow;
+}
+
+void
+gst_vc2_device_drain (GstVc2Device *device)
+{
+  g_rec_mutex_lock (device->flight.lock);
+  gst_vc2_device_collect (device, 0, GST_FLOW_OK);
+  g_rec_mutex_unlock (device->flight.lock);
 }

@@ -4,6 +4,7 @@
 
 #include "codec/engine.h"
 #include "gst/gstvc2.h"
+#include "gst/gstvc2watchdog.h"
 
 G_BEGIN_DECLS
 
@@ -13,6 +14,18 @@ typedef enum
   GST_VC2_BACKEND_CUDA,
   GST_VC2_BACKEND_CPU,
 } GstVc2Backend;
+
+/* Frees @job, and puts out its frame if @flow allows. Returns the new flow. */
+typedef GstFlowReturn (*GstVc2FinishFunc) (
+    GstElement *element, gpointer job, GstFlowReturn flow);
+
+/* What an element supplies in order to keep jobs in flight. */
+typedef struct
+{
+  GstPad *sinkpad;
+  GRecMutex *lock; /* that @finish needs */
+  GstVc2FinishFunc finish;
+} GstVc2Flight;
 
 /* The element's object lock guards all that comes before @engine. */
 typedef struct
@@ -25,8 +38,12 @@ typedef struct
   guint n_threads;
   GstObject *context;
   Vc2Engine *engine;
-  gint delay; /* in frames */
-  gint held;  /* how far the delay has built up; a flush sets it to 0 */
+  GstVc2Flight flight;
+  GstVc2Watchdog *watchdog;
+  gint n_jobs;     /* in flight */
+  gboolean failed; /* in a stall, and upstream has yet to hear of it */
+  gint delay;      /* in frames */
+  gint held;       /* how far the delay has built up; a flush sets it to 0 */
   gboolean may_be_paced;
   gint64 collected_at;  /* when the wait for input began */
   guint64 burst_frames; /* since the last long wait */
@@ -68,20 +85,19 @@ GstObject *gst_vc2_device_gpu (const GstVc2Device *device);
 gboolean gst_vc2_device_may_use_gpu (GstVc2Device *device);
 
 /* Sets how many frames to hold back, so that those behind them keep every
- * thread busy. None if the source that feeds @sinkpad is live. */
-void gst_vc2_device_choose_delay (
-    GstVc2Device *device, GstPad *sinkpad, gsize frame_bytes);
+ * thread busy. None if the source is live. */
+void gst_vc2_device_choose_delay (GstVc2Device *device, gsize frame_bytes);
 
-/* Starts @job, and returns how many jobs to leave in flight. */
+/* Starts @job, and returns how many jobs to leave in flight. If input stalls,
+ * another thread finishes those as they get done. */
 gint gst_vc2_device_submit (GstVc2Device *device, Vc2JobFunc run, gpointer job);
-
-/* Frees @job, and puts out its frame if @flow allows. Returns the new flow. */
-typedef GstFlowReturn (*GstVc2FinishFunc) (
-    GstElement *element, gpointer job, GstFlowReturn flow);
 
 /* Finishes jobs until at most @keep are in flight. A job that failed ends the
  * stream with an error. */
-GstFlowReturn gst_vc2_device_collect (GstVc2Device *device,
-    GstVc2FinishFunc finish, gint keep, GstFlowReturn flow);
+GstFlowReturn gst_vc2_device_collect (
+    GstVc2Device *device, gint keep, GstFlowReturn flow);
+
+/* Finishes all jobs, for a caller that lacks the flight's lock. */
+void gst_vc2_device_drain (GstVc2Device *device);
 
 G_END_DECLS

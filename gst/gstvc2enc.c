@@ -84,7 +84,7 @@ finish_job (GstElement *element, gpointer data, GstFlowReturn flow)
 static GstFlowReturn
 collect (GstVc2Enc *self, gint keep, GstFlowReturn flow)
 {
-  return gst_vc2_device_collect (&self->device, finish_job, keep, flow);
+  return gst_vc2_device_collect (&self->device, keep, flow);
 }
 
 static GstFlowReturn
@@ -175,7 +175,7 @@ set_format (GstVideoEncoder *encoder, GstVideoCodecState *state)
   /* The output caps may change though the sequence does not. */
   self->negotiated = (Vc2Sequence){};
 
-  gst_vc2_device_choose_delay (&self->device, encoder->sinkpad, info->size);
+  gst_vc2_device_choose_delay (&self->device, info->size);
   const GstClockTime latency =
       gst_vc2_frames_to_time (self->device.delay, info);
   gst_video_encoder_set_latency (encoder, latency, latency);
@@ -214,15 +214,6 @@ propose_allocation (GstVideoEncoder *encoder, GstQuery *query)
       &self->device, query, self->device.delay + 1, TRUE);
 }
 
-/* The base class does not drain for a gap, nor for a drain query. */
-static void
-drain_now (GstVideoEncoder *encoder)
-{
-  GST_VIDEO_ENCODER_STREAM_LOCK (encoder);
-  drain (encoder);
-  GST_VIDEO_ENCODER_STREAM_UNLOCK (encoder);
-}
-
 /* The base class ignores new caps if their video info compares equal, which
  * overlooks HDR metadata and field order. No caps give 0 views. */
 static void
@@ -237,12 +228,13 @@ expose_change (GstVc2Enc *self, GstEvent *event)
   GST_VIDEO_ENCODER_STREAM_UNLOCK (self);
 }
 
+/* The base class does not drain for a gap, nor for a drain query. */
 static gboolean
 sink_event (GstVideoEncoder *encoder, GstEvent *event)
 {
   if (GST_EVENT_TYPE (event) == GST_EVENT_GAP ||
       GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT_DONE)
-    drain_now (encoder);
+    gst_vc2_device_drain (&GST_VC2_ENC (encoder)->device);
   if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS)
     expose_change (GST_VC2_ENC (encoder), event);
   return PARENT->sink_event (encoder, event);
@@ -252,7 +244,7 @@ static gboolean
 sink_query (GstVideoEncoder *encoder, GstQuery *query)
 {
   if (GST_QUERY_TYPE (query) == GST_QUERY_DRAIN)
-    drain_now (encoder);
+    gst_vc2_device_drain (&GST_VC2_ENC (encoder)->device);
   return gst_vc2_device_query (&GST_VC2_ENC (encoder)->device, query) ||
       PARENT->sink_query (encoder, query);
 }
@@ -393,7 +385,11 @@ gst_vc2_enc_class_init (GstVc2EncClass *klass)
 static void
 gst_vc2_enc_init (GstVc2Enc *self)
 {
+  GstVideoEncoder *encoder = GST_VIDEO_ENCODER (self);
+
   gst_vc2_device_init (&self->device, self);
+  self->device.flight =
+      (GstVc2Flight){ encoder->sinkpad, &encoder->stream_lock, finish_job };
   gst_vc2_encoding_init (&self->encoding, &self->device);
   gst_vc2_encoding_reset (&self->encoding);
   self->transform = GST_VC2_DEFAULT_TRANSFORM;

@@ -20,7 +20,7 @@ finish_job (GstElement *element, gpointer job, GstFlowReturn flow)
 static GstFlowReturn
 collect (GstVc2Stage *self, gint keep, GstFlowReturn flow)
 {
-  return gst_vc2_device_collect (&self->device, finish_job, keep, flow);
+  return gst_vc2_device_collect (&self->device, keep, flow);
 }
 
 static GstFlowReturn
@@ -74,7 +74,7 @@ gst_vc2_stage_set_output (
                                                : GST_FLOW_NOT_NEGOTIATED;
   }
 
-  gst_vc2_device_choose_delay (&stage->device, stage->sinkpad, info->size);
+  gst_vc2_device_choose_delay (&stage->device, info->size);
   GST_OBJECT_LOCK (stage);
   stage->latency = gst_vc2_frames_to_time (stage->device.delay, info);
   GST_OBJECT_UNLOCK (stage);
@@ -255,6 +255,8 @@ constructed (GObject *object)
   G_OBJECT_CLASS (gst_vc2_stage_parent_class)->constructed (object);
   self->sinkpad = add_pad (self, "sink");
   self->srcpad = add_pad (self, "src");
+  self->device.flight = (GstVc2Flight){ self->sinkpad,
+    GST_PAD_GET_STREAM_LOCK (self->sinkpad), finish_job };
   /* Input may leave out a field that downstream names. */
   if (CLASS_OF (self)->narrow_input)
     GST_PAD_SET_ACCEPT_INTERSECT (self->sinkpad);

@@ -99,6 +99,26 @@ GST_START_TEST (test_gap_and_eos_drain)
 }
 GST_END_TEST;
 
+/* A demuxer or a tee may be waiting for them, behind another branch's queue. */
+GST_START_TEST (test_frames_in_flight_come_out_in_a_stall)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 24);
+
+  for (int d = 0; d < N_DECODERS; d++) {
+    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
+
+    for (int f = 0; f < 24; f++) {
+      if (f % 8 == 0)
+        push_frames (harness, stream, f, f + 8);
+
+      g_autoptr (GstBuffer) buffer = gst_harness_pull (harness);
+      fail_unless (buffer, "frame %d is held", f);
+      assert_equals_uint64 (GST_BUFFER_PTS (buffer), AT (f));
+    }
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_flush_drops_frames_in_flight)
 {
   g_autoptr (Stream) stream = random_stream (small_format (), 12);
@@ -109,10 +129,10 @@ GST_START_TEST (test_flush_drops_frames_in_flight)
     g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
 
     push_frames (harness, stream, 0, 6);
-    assert_pulls_frames (
-        harness, stream, 0, (int) gst_harness_buffers_in_queue (harness));
     gst_harness_push_event (harness, gst_event_new_flush_start ());
     gst_harness_push_event (harness, gst_event_new_flush_stop (TRUE));
+    assert_pulls_frames (
+        harness, stream, 0, (int) gst_harness_buffers_in_queue (harness));
     gst_harness_push_event (harness, gst_event_new_segment (&segment));
 
     push_frames (harness, stream, 9, 12);
@@ -381,6 +401,7 @@ decoder_suite (void)
   add_test_on_each_backend (tcase, test_joined_random_sequences);
   add_test_on_each_backend (tcase, test_forward_then_inverse_changes_nothing);
   add_test_on_each_backend (tcase, test_gap_and_eos_drain);
+  add_test_on_each_backend (tcase, test_frames_in_flight_come_out_in_a_stall);
   add_test_on_each_backend (tcase, test_flush_drops_frames_in_flight);
   add_test_on_each_backend (tcase, test_live_stream_has_no_delay);
   add_test_on_each_backend (tcase, test_paced_input_has_no_delay);

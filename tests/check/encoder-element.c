@@ -232,7 +232,6 @@ GST_END_TEST;
 
 GST_START_TEST (test_frames_in_flight_come_out_in_order)
 {
-
   for (int r = 0; r < N_ROUTES; r++) {
     GstHarness *encoder =
         harness_new (BACKEND, "%s n-threads=4", encoder_routes[r]);
@@ -252,6 +251,24 @@ GST_START_TEST (test_frames_in_flight_come_out_in_order)
     }
     gst_harness_teardown (encoder);
   }
+}
+GST_END_TEST;
+
+/* The tee waits for the muxer, and that for the frames in flight. */
+GST_START_TEST (test_short_queue_beside_it_is_no_deadlock)
+{
+  static const char *const branches[] = { "vc2enc n-threads=8",
+    "vc2wavelet ! vc2entropyenc n-threads=8",
+    "vc2enc n-threads=8 ! vc2dec n-threads=8",
+    "vc2enc ! vc2entropydec n-threads=8 ! vc2wavelet" };
+
+  for (size_t b = 0; b < G_N_ELEMENTS (branches); b++)
+    pipeline_run (pipeline_new (BACKEND,
+        "videotestsrc num-buffers=30 ! video/x-raw,format=I420 ! tee name=tee "
+        "! "
+        "queue ! %s ! matroskamux name=muxer ! fakesink "
+        "tee. ! queue max-size-buffers=1 ! muxer.",
+        branches[b]));
 }
 GST_END_TEST;
 
@@ -477,6 +494,7 @@ encoder_element_suite (void)
   tcase_add_test (tcase, test_crop_becomes_the_clean_area);
   add_test_on_each_backend (tcase, test_region_stays_only_while_it_is_true);
   add_test_on_each_backend (tcase, test_frames_in_flight_come_out_in_order);
+  add_test_on_each_backend (tcase, test_short_queue_beside_it_is_no_deadlock);
   add_test_on_each_backend (tcase, test_encodebin_finds_the_encoder);
   add_test_on_each_backend (tcase, test_unlinked_encoder_keeps_no_frames);
   add_test_on_each_backend (tcase, test_mixed_input_keeps_one_field_order);
