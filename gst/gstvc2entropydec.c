@@ -155,6 +155,7 @@ gst_vc2_entropy_dec_class_init (GstVc2EntropyDecClass *klass)
   gst_element_class_add_static_pad_template (element_class, &sink_template);
   gst_vc2_add_pad_template (
       element_class, GST_PAD_SRC, GST_VC2_COEFFICIENT_CAPS);
+  stage_class->turns_runs = TRUE;
   stage_class->reset = reset;
   stage_class->prepare = prepare;
   stage_class->run = run;

@@ -14,6 +14,8 @@ finish_job (GstElement *element, gpointer job, GstFlowReturn flow)
   GstVc2Stage *self = GST_VC2_STAGE (element);
   GstBuffer *output = CLASS_OF (self)->finish (self, job, flow == GST_FLOW_OK);
 
+  if (output && self->backwards)
+    self->run = g_list_prepend (self->run, g_steal_pointer (&output));
   return output ? gst_pad_push (self->srcpad, output) : flow;
 }
 
@@ -23,13 +25,28 @@ collect (GstVc2Stage *self, gint keep, GstFlowReturn flow)
   return gst_vc2_device_collect (&self->device, keep, flow);
 }
 
+/* Puts out every frame so far, if @flow allows. */
+static GstFlowReturn
+end_run (GstVc2Stage *self, GstFlowReturn flow)
+{
+  flow = collect (self, 0, flow);
+  for (GList *link = self->run; link && flow == GST_FLOW_OK; link = link->next)
+    flow = gst_pad_push (self->srcpad, gst_buffer_ref (link->data));
+  g_clear_list (&self->run, (GDestroyNotify) gst_buffer_unref);
+  return flow;
+}
+
 static GstFlowReturn
 chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
 {
   GstVc2Stage *self = GST_VC2_STAGE (parent);
+  GstFlowReturn flow = GST_FLOW_OK;
   gpointer job = NULL;
-  const GstFlowReturn flow = CLASS_OF (self)->prepare (self, buffer, &job);
 
+  if (self->backwards && GST_BUFFER_IS_DISCONT (buffer))
+    flow = end_run (self, flow);
+  if (flow == GST_FLOW_OK)
+    flow = CLASS_OF (self)->prepare (self, buffer, &job);
   gst_buffer_unref (buffer);
   self->had_input = TRUE;
   self->had_picture |= job != NULL;
@@ -64,7 +81,7 @@ gst_vc2_stage_set_output (
     GstVc2Stage *stage, GstCaps *caps, const GstVideoInfo *info)
 {
   g_autoptr (GstCaps) output = gst_vc2_caps_add_metadata (caps, stage->sinkpad);
-  const GstFlowReturn flow = collect (stage, 0, GST_FLOW_OK);
+  const GstFlowReturn flow = end_run (stage, GST_FLOW_OK);
 
   if (flow != GST_FLOW_OK || !announce (stage, output)) {
     gst_pad_mark_reconfigure (stage->srcpad);
@@ -84,7 +101,7 @@ gst_vc2_stage_set_output (
 static void
 discard_everything (GstVc2Stage *self)
 {
-  collect (self, 0, GST_FLOW_FLUSHING);
+  end_run (self, GST_FLOW_FLUSHING);
   g_clear_list (&self->early_events, (GDestroyNotify) gst_event_unref);
   self->device.held = 0;
   self->had_input = FALSE;
@@ -99,12 +116,21 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
   if (type == GST_EVENT_FLUSH_STOP) {
     discard_everything (self);
   } else if (GST_EVENT_IS_SERIALIZED (event)) {
-    const GstFlowReturn flow = collect (self, 0, GST_FLOW_OK);
+    /* Tags may come in the middle of a run. */
+    const GstFlowReturn flow = type == GST_EVENT_TAG
+        ? collect (self, 0, GST_FLOW_OK)
+        : end_run (self, GST_FLOW_OK);
 
     if (flow == GST_FLOW_NOT_NEGOTIATED)
       GST_ELEMENT_FLOW_ERROR (self, flow);
   }
 
+  if (type == GST_EVENT_SEGMENT) {
+    const GstSegment *segment;
+
+    gst_event_parse_segment (event, &segment);
+    self->backwards = CLASS_OF (self)->turns_runs && segment->rate < 0;
+  }
   if (type == GST_EVENT_CAPS) {
     GstCaps *caps;
 

@@ -20,6 +20,8 @@ typedef struct
 
   /* private */
   GList *early_events; /* that wait for output caps */
+  gboolean backwards;
+  GList *run; /* the output since a discontinuity, last first, if @backwards */
   gboolean had_input, had_picture;
   GstClockTime latency;
 } GstVc2Stage;
@@ -27,6 +29,9 @@ typedef struct
 typedef struct
 {
   GstElementClass parent_class;
+
+  /* In reverse play, its input comes in forward runs, as a decoder's does. */
+  gboolean turns_runs;
 
   /* When the element stops. */
   void (*reset) (GstVc2Stage *stage);

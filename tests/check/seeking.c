@@ -219,6 +219,27 @@ GST_START_TEST (test_reverse_play)
 }
 GST_END_TEST;
 
+/* That demuxer goes back a cluster at a time, and plays each one forwards. */
+GST_START_TEST (test_reverse_play_of_matroska)
+{
+  const char *muxed = temporary_path ("muxed.mkv");
+
+  pipeline_run (pipeline_new ("cpu",
+      "filesrc location=\"%s\" ! vc2parse ! matroskamux ! filesink "
+      "location=\"%s\"",
+      path, muxed));
+  for (int d = 0; d < N_DECODERS; d++) {
+    g_autofree char *route =
+        g_strconcat ("matroskademux ! vc2parse ! ", decoders[d], NULL);
+    g_autoptr (Player) player = player_new (BACKEND, route, muxed);
+
+    player_seek (player, -1, GST_SEEK_FLAG_ACCURATE, AT (4), AT (28));
+    assert_plays (player, 27, 4);
+    assert_player_ends (player);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_capture_is_recognised_and_seekable)
 {
   g_autoptr (GByteArray) capture = g_byte_array_new ();
@@ -316,6 +337,7 @@ seeking_suite (void)
   tcase_add_loop_test (tcase, test_segment_seek_loops, 0, N_ROUTES);
   tcase_add_loop_test (tcase, test_stepping_then_playing_on, 0, N_ROUTES);
   add_test_on_each_backend (tcase, test_reverse_play);
+  add_test_on_each_backend (tcase, test_reverse_play_of_matroska);
   tcase_add_loop_test (
       tcase, test_capture_is_recognised_and_seekable, 0, N_ROUTES);
   tcase_add_test (tcase, test_seek_past_4_gib);
