@@ -7,7 +7,7 @@ EXTRA_DIST += \
 
 # Builds from a copy of the sources, so that the package lands here.
 deb: distdir
-	cd $(distdir) && env -u MAKEFLAGS -u MAKELEVEL \
+	cd $(distdir) && env -u MAKEFLAGS -u MAKELEVEL CC='$(CC)' \
 		dpkg-buildpackage --build=binary --no-sign
 	rm -rf $(distdir)
 
