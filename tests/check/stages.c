@@ -238,6 +238,45 @@ GST_START_TEST (test_only_overflow_makes_coefficients_wide)
 }
 GST_END_TEST;
 
+/* Each component is flat but for @value, at @place in its last band. */
+static bool
+unpack_lone_value (int engine, const StreamFormat *format, int place, int value)
+{
+  const RefTransform transform = symmetric (DD13_7, 1);
+  g_autoptr (Stream) stream = stream_new (1);
+  RefBands components[3];
+
+  for (int c = 0; c < 3; c++) {
+    RefArray black = ref_array_new (format->width, format->height);
+
+    components[c] = ref_analyse (&black, format->luma_bits, transform);
+    components[c].bands[3].values[place] = value;
+    ref_array_clear (&black);
+  }
+  begin_case (engine, format, transform);
+  stream_put_sequence_header (stream, format);
+  stream_put_picture (stream,
+      &(StreamCoding){ .slicing = { .columns = 1, .rows = 1 } }, components);
+  return check_unpacking (&runner, stream);
+}
+
+/* The zeros before it look like padding, and it starts at any bit. */
+GST_START_TEST (test_lone_values_at_the_limits_of_16_bits)
+{
+  static const int values[] = { -2, 32767, 32768, -32768, -32769 };
+  StreamFormat format = plain_format (24, 16, STREAM_444, 8);
+
+  for (int n = 0; n < 80; n++) {
+    const int value = values[n % G_N_ELEMENTS (values)];
+
+    format.low_delay = n >= 40;
+    const bool wide = unpack_lone_value (__i__, &format, 95 - n % 8, value);
+    fail_unless (
+        value == INT16_MIN || wide == (value != (int16_t) value), "%d", value);
+  }
+}
+GST_END_TEST;
+
 /* Synthesis of such values overflows, so only the coefficients are defined. */
 GST_START_TEST (test_very_long_codes)
 {
@@ -247,6 +286,16 @@ GST_START_TEST (test_very_long_codes)
         (Slicing){
             .columns = 2, .rows = 3, .quantiser_spread = 8, .ragged = true },
         bits, check_unpacking);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_coarsest_quantisers)
+{
+  check_profiles (__i__, plain_format (256, 128, STREAM_444, 8),
+      symmetric (1, 1),
+      (Slicing){
+          .columns = 16, .rows = 8, .quantiser = 96, .quantiser_spread = 31 },
+      29, check_unpacking);
 }
 GST_END_TEST;
 
@@ -283,7 +332,10 @@ add_tests_on_engine (TCase *tcase, int e)
   tcase_add_loop_test (tcase, test_even_slices_of_each_width, e, e + 1);
   tcase_add_loop_test (
       tcase, test_largest_indices_and_matrix_entries, e, e + 1);
+  tcase_add_loop_test (
+      tcase, test_lone_values_at_the_limits_of_16_bits, e, e + 1);
   tcase_add_loop_test (tcase, test_very_long_codes, e, e + 1);
+  tcase_add_loop_test (tcase, test_coarsest_quantisers, e, e + 1);
   tcase_add_loop_test (tcase, test_one_slice, e, e + 1);
   tcase_add_loop_test (tcase, test_more_slices_than_coefficients, e, e + 1);
 }
