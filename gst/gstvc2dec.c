@@ -534,8 +534,8 @@ gst_vc2_dec_init (GstVc2Dec *self)
   GstVideoDecoder *decoder = GST_VIDEO_DECODER (self);
 
   gst_vc2_device_init (&self->device, self);
-  self->device.flight =
-      (GstVc2Flight){ decoder->sinkpad, &decoder->stream_lock, finish_job };
+  self->device.flight = (GstVc2Flight){ decoder->sinkpad, decoder->srcpad,
+    &decoder->stream_lock, finish_job };
   self->reorder = (GstVc2Reorder){ .decoder = decoder,
     .device = &self->device,
     .sequence = &self->sequence,

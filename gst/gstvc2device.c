@@ -222,9 +222,6 @@ finish_jobs (GstVc2Device *device, gint keep, GstFlowReturn flow)
 {
   GError *error = NULL;
 
-  if (device->failed && flow != GST_FLOW_FLUSHING)
-    flow = GST_FLOW_ERROR;
-  device->failed = FALSE;
   for (gpointer job;
       (job = vc2_engine_collect (device->engine, keep, &error));) {
     if (error && gst_vc2_stream_goes_on (flow))
@@ -243,21 +240,28 @@ finish_done_jobs (gpointer data)
 {
   GstVc2Device *device = data;
 
+  /* An application may have blocked the input in order to relink the output. */
+  if (device->stall_flow != GST_FLOW_OK ||
+      !gst_pad_is_linked (device->flight.srcpad))
+    return FALSE;
+
   g_rec_mutex_lock (device->flight.lock);
-  const GstFlowReturn flow = finish_jobs (device, G_MAXINT, GST_FLOW_OK);
-  device->failed = flow <= GST_FLOW_NOT_NEGOTIATED;
+  device->stall_flow = finish_jobs (device, G_MAXINT, GST_FLOW_OK);
   g_rec_mutex_unlock (device->flight.lock);
 
-  if (flow == GST_FLOW_NOT_NEGOTIATED)
-    GST_ELEMENT_FLOW_ERROR (device->element, flow);
+  if (device->stall_flow == GST_FLOW_NOT_NEGOTIATED)
+    GST_ELEMENT_FLOW_ERROR (device->element, device->stall_flow);
   return device->n_jobs > 0;
 }
 
 gint
 gst_vc2_device_submit (GstVc2Device *device, Vc2JobFunc run, gpointer job)
 {
+  /* If a stall found no link, this frame finds out whether that still holds. */
+  const gboolean at_once =
+      is_paced (device) || device->stall_flow != GST_FLOW_OK;
   /* The delay builds up, so that the first frame is not kept waiting. */
-  const gint keep = is_paced (device) ? 0 : MIN (device->held, device->delay);
+  const gint keep = at_once ? 0 : MIN (device->held, device->delay);
 
   device->held = keep + 1;
   device->n_jobs++;
@@ -275,6 +279,9 @@ gst_vc2_device_submit (GstVc2Device *device, Vc2JobFunc run, gpointer job)
 GstFlowReturn
 gst_vc2_device_collect (GstVc2Device *device, gint keep, GstFlowReturn flow)
 {
+  if (device->stall_flow <= GST_FLOW_EOS && flow != GST_FLOW_FLUSHING)
+    flow = device->stall_flow;
+  device->stall_flow = GST_FLOW_OK;
   flow = finish_jobs (device, keep, flow);
   device->collected_at = g_get_monotonic_time ();
   return flow;

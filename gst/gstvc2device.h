@@ -22,7 +22,7 @@ typedef GstFlowReturn (*GstVc2FinishFunc) (
 /* What an element supplies in order to keep jobs in flight. */
 typedef struct
 {
-  GstPad *sinkpad;
+  GstPad *sinkpad, *srcpad;
   GRecMutex *lock; /* that @finish needs */
   GstVc2FinishFunc finish;
 } GstVc2Flight;
@@ -40,10 +40,10 @@ typedef struct
   Vc2Engine *engine;
   GstVc2Flight flight;
   GstVc2Watchdog *watchdog;
-  gint n_jobs;     /* in flight */
-  gboolean failed; /* in a stall, and upstream has yet to hear of it */
-  gint delay;      /* in frames */
-  gint held;       /* how far the delay has built up; a flush sets it to 0 */
+  gint n_jobs;              /* in flight */
+  GstFlowReturn stall_flow; /* which upstream has yet to hear of */
+  gint delay;               /* in frames */
+  gint held; /* how far the delay has built up; a flush sets it to 0 */
   gboolean may_be_paced;
   gint64 collected_at;  /* when the wait for input began */
   guint64 burst_frames; /* since the last long wait */

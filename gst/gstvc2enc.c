@@ -78,7 +78,11 @@ finish_job (GstElement *element, gpointer data, GstFlowReturn flow)
   }
   frame->dts = frame->pts;
   GST_VIDEO_CODEC_FRAME_SET_SYNC_POINT (frame);
-  return gst_video_encoder_finish_frame (GST_VIDEO_ENCODER (element), frame);
+
+  const GstFlowReturn pushed =
+      gst_video_encoder_finish_frame (GST_VIDEO_ENCODER (element), frame);
+  /* Downstream may say only once that it has had enough. */
+  return flow == GST_FLOW_EOS && pushed == GST_FLOW_OK ? flow : pushed;
 }
 
 static GstFlowReturn
@@ -388,8 +392,8 @@ gst_vc2_enc_init (GstVc2Enc *self)
   GstVideoEncoder *encoder = GST_VIDEO_ENCODER (self);
 
   gst_vc2_device_init (&self->device, self);
-  self->device.flight =
-      (GstVc2Flight){ encoder->sinkpad, &encoder->stream_lock, finish_job };
+  self->device.flight = (GstVc2Flight){ encoder->sinkpad, encoder->srcpad,
+    &encoder->stream_lock, finish_job };
   gst_vc2_encoding_init (&self->encoding, &self->device);
   gst_vc2_encoding_reset (&self->encoding);
   self->transform = GST_VC2_DEFAULT_TRANSFORM;

@@ -14,8 +14,11 @@ finish_job (GstElement *element, gpointer job, GstFlowReturn flow)
   GstVc2Stage *self = GST_VC2_STAGE (element);
   GstBuffer *output = CLASS_OF (self)->finish (self, job, flow == GST_FLOW_OK);
 
-  if (output && self->backwards)
+  if (output && self->backwards) {
+    /* Once turned, each is a run of its own. */
+    GST_BUFFER_FLAG_SET (output, GST_BUFFER_FLAG_DISCONT);
     self->run = g_list_prepend (self->run, g_steal_pointer (&output));
+  }
   return output ? gst_pad_push (self->srcpad, output) : flow;
 }
 
@@ -43,8 +46,11 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   GstFlowReturn flow = GST_FLOW_OK;
   gpointer job = NULL;
 
-  if (self->backwards && GST_BUFFER_IS_DISCONT (buffer))
+  if (self->backwards &&
+      (GST_BUFFER_IS_DISCONT (buffer) ||
+          GST_BUFFER_PTS (buffer) < self->last_pts))
     flow = end_run (self, flow);
+  self->last_pts = GST_BUFFER_PTS (buffer);
   if (flow == GST_FLOW_OK)
     flow = CLASS_OF (self)->prepare (self, buffer, &job);
   gst_buffer_unref (buffer);
@@ -81,7 +87,10 @@ gst_vc2_stage_set_output (
     GstVc2Stage *stage, GstCaps *caps, const GstVideoInfo *info)
 {
   g_autoptr (GstCaps) output = gst_vc2_caps_add_metadata (caps, stage->sinkpad);
-  const GstFlowReturn flow = end_run (stage, GST_FLOW_OK);
+  g_autoptr (GstCaps) current = gst_pad_get_current_caps (stage->srcpad);
+  const GstFlowReturn flow = current && gst_caps_is_equal (current, output)
+      ? collect (stage, 0, GST_FLOW_OK)
+      : end_run (stage, GST_FLOW_OK);
 
   if (flow != GST_FLOW_OK || !announce (stage, output)) {
     gst_pad_mark_reconfigure (stage->srcpad);
@@ -108,6 +117,14 @@ discard_everything (GstVc2Stage *self)
 }
 
 static gboolean
+ends_run (GstEventType type)
+{
+  return type == GST_EVENT_STREAM_START || type == GST_EVENT_SEGMENT ||
+      type == GST_EVENT_GAP || type == GST_EVENT_SEGMENT_DONE ||
+      type == GST_EVENT_EOS;
+}
+
+static gboolean
 sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
   GstVc2Stage *self = GST_VC2_STAGE (parent);
@@ -116,10 +133,8 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
   if (type == GST_EVENT_FLUSH_STOP) {
     discard_everything (self);
   } else if (GST_EVENT_IS_SERIALIZED (event)) {
-    /* Tags may come in the middle of a run. */
-    const GstFlowReturn flow = type == GST_EVENT_TAG
-        ? collect (self, 0, GST_FLOW_OK)
-        : end_run (self, GST_FLOW_OK);
+    const GstFlowReturn flow = ends_run (type) ? end_run (self, GST_FLOW_OK)
+                                               : collect (self, 0, GST_FLOW_OK);
 
     if (flow == GST_FLOW_NOT_NEGOTIATED)
       GST_ELEMENT_FLOW_ERROR (self, flow);
@@ -281,7 +296,7 @@ constructed (GObject *object)
   G_OBJECT_CLASS (gst_vc2_stage_parent_class)->constructed (object);
   self->sinkpad = add_pad (self, "sink");
   self->srcpad = add_pad (self, "src");
-  self->device.flight = (GstVc2Flight){ self->sinkpad,
+  self->device.flight = (GstVc2Flight){ self->sinkpad, self->srcpad,
     GST_PAD_GET_STREAM_LOCK (self->sinkpad), finish_job };
   /* Input may leave out a field that downstream names. */
   if (CLASS_OF (self)->narrow_input)

@@ -21,7 +21,8 @@ typedef struct
   /* private */
   GList *early_events; /* that wait for output caps */
   gboolean backwards;
-  GList *run; /* the output since a discontinuity, last first, if @backwards */
+  GstClockTime last_pts;
+  GList *run; /* its output so far, last first, if @backwards */
   gboolean had_input, had_picture;
   GstClockTime latency;
 } GstVc2Stage;

@@ -119,6 +119,54 @@ GST_START_TEST (test_frames_in_flight_come_out_in_a_stall)
 }
 GST_END_TEST;
 
+/* Each frame is done, and one is refused, before the next one comes. */
+GST_START_TEST (test_slow_source_hears_of_a_refusal)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 12);
+
+  for (int d = 0; d < N_DECODERS; d++) {
+    g_autofree char *line =
+        g_strconcat (decoders[d], " ! identity eos-after=7", NULL);
+    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, line);
+    GstFlowReturn flow = GST_FLOW_OK;
+
+    for (int f = 0; f < 12 && flow == GST_FLOW_OK; f++) {
+      const StreamFrame *frame = stream_frame (stream, f);
+
+      g_usleep (10 * G_TIME_SPAN_MILLISECOND);
+      flow = gst_harness_push (
+          harness, stream_buffer (stream, frame->start, frame->end));
+    }
+    assert_equals_int (flow, GST_FLOW_EOS);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_relinking_in_a_stall_loses_nothing)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 12);
+
+  for (int d = 0; d < N_DECODERS; d++) {
+    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
+    g_autoptr (GstPad) input = gst_element_get_static_pad (
+        child_named (harness->element, "decoder"), "sink");
+    g_autoptr (GstPad) output = gst_element_get_static_pad (
+        child_named (harness->element, "decoder"), "src");
+    g_autoptr (GstPad) peer = gst_pad_get_peer (output);
+
+    push_frames (harness, stream, 0, 8);
+    GST_PAD_STREAM_LOCK (input);
+    gst_pad_unlink (output, peer);
+    GST_PAD_STREAM_UNLOCK (input);
+    g_usleep (20 * G_TIME_SPAN_MILLISECOND);
+    assert_equals_int (gst_pad_link (output, peer), GST_PAD_LINK_OK);
+    push_frames (harness, stream, 8, 12);
+    fail_unless (gst_harness_push_event (harness, gst_event_new_eos ()));
+    assert_pulls_frames (harness, stream, 0, 12);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_flush_drops_frames_in_flight)
 {
   g_autoptr (Stream) stream = random_stream (small_format (), 12);
@@ -402,6 +450,8 @@ decoder_suite (void)
   add_test_on_each_backend (tcase, test_forward_then_inverse_changes_nothing);
   add_test_on_each_backend (tcase, test_gap_and_eos_drain);
   add_test_on_each_backend (tcase, test_frames_in_flight_come_out_in_a_stall);
+  add_test_on_each_backend (tcase, test_slow_source_hears_of_a_refusal);
+  add_test_on_each_backend (tcase, test_relinking_in_a_stall_loses_nothing);
   add_test_on_each_backend (tcase, test_flush_drops_frames_in_flight);
   add_test_on_each_backend (tcase, test_live_stream_has_no_delay);
   add_test_on_each_backend (tcase, test_paced_input_has_no_delay);

@@ -272,6 +272,16 @@ GST_START_TEST (test_short_queue_beside_it_is_no_deadlock)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_slow_source_hears_of_a_refusal)
+{
+  for (int r = 0; r < N_ROUTES; r++)
+    pipeline_run (pipeline_new (BACKEND,
+        "videotestsrc ! video/x-raw,format=I420 ! identity sleep-time=10000 ! "
+        "%s n-threads=8 ! identity eos-after=5 ! fakesink",
+        encoder_routes[r]));
+}
+GST_END_TEST;
+
 GST_START_TEST (test_encodebin_finds_the_encoder)
 {
   GstElement *pipeline = pipeline_new (BACKEND,
@@ -495,6 +505,7 @@ encoder_element_suite (void)
   add_test_on_each_backend (tcase, test_region_stays_only_while_it_is_true);
   add_test_on_each_backend (tcase, test_frames_in_flight_come_out_in_order);
   add_test_on_each_backend (tcase, test_short_queue_beside_it_is_no_deadlock);
+  add_test_on_each_backend (tcase, test_slow_source_hears_of_a_refusal);
   add_test_on_each_backend (tcase, test_encodebin_finds_the_encoder);
   add_test_on_each_backend (tcase, test_unlinked_encoder_keeps_no_frames);
   add_test_on_each_backend (tcase, test_mixed_input_keeps_one_field_order);

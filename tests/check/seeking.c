@@ -219,20 +219,40 @@ GST_START_TEST (test_reverse_play)
 }
 GST_END_TEST;
 
+static GstPadProbeReturn
+interrupt (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  if (GST_BUFFER_PTS (info->data) == AT (20)) {
+    gst_pad_push_event (pad,
+        gst_event_new_custom (
+            GST_EVENT_CUSTOM_DOWNSTREAM, gst_structure_new_empty ("note")));
+    gst_element_send_event (data, gst_event_new_reconfigure ());
+  }
+  return GST_PAD_PROBE_OK;
+}
+
 /* That demuxer goes back a cluster at a time, and plays each one forwards. */
 GST_START_TEST (test_reverse_play_of_matroska)
 {
+  static const char *const lines[] = { "vc2dec", "vc2entropydec ! vc2wavelet",
+    "vc2entropydec ! vc2entropyenc rate-control=lossless ! vc2dec",
+    "vc2dec ! vc2enc rate-control=lossless ! vc2entropydec ! vc2wavelet" };
   const char *muxed = temporary_path ("muxed.mkv");
 
   pipeline_run (pipeline_new ("cpu",
       "filesrc location=\"%s\" ! vc2parse ! matroskamux ! filesink "
       "location=\"%s\"",
       path, muxed));
-  for (int d = 0; d < N_DECODERS; d++) {
+  for (size_t n = 0; n < G_N_ELEMENTS (lines); n++) {
     g_autofree char *route =
-        g_strconcat ("matroskademux ! vc2parse ! ", decoders[d], NULL);
+        g_strconcat ("matroskademux ! vc2parse name=parser ! ", lines[n],
+            " ! identity name=end", NULL);
     g_autoptr (Player) player = player_new (BACKEND, route, muxed);
+    g_autoptr (GstPad) parsed = gst_element_get_static_pad (
+        child_named (player->pipeline, "parser"), "src");
 
+    gst_pad_add_probe (parsed, GST_PAD_PROBE_TYPE_BUFFER, interrupt,
+        child_named (player->pipeline, "end"), NULL);
     player_seek (player, -1, GST_SEEK_FLAG_ACCURATE, AT (4), AT (28));
     assert_plays (player, 27, 4);
     assert_player_ends (player);
