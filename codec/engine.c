@@ -172,6 +172,12 @@ vc2_engine_submit (Vc2Engine *engine, Vc2JobFunc func, void *job, bool at_once)
     slot->batch = vc2_threads_start (engine->threads, slot_run, slot);
 }
 
+bool
+vc2_engine_has_jobs_in_flight (const Vc2Engine *engine)
+{
+  return engine->in_flight.length > 0;
+}
+
 void *
 vc2_engine_collect (Vc2Engine *engine, int keep, GError **error)
 {

@@ -39,6 +39,8 @@ bool vc2_engine_run (
 void vc2_engine_submit (
     Vc2Engine *engine, Vc2JobFunc func, void *job, bool at_once);
 
+bool vc2_engine_has_jobs_in_flight (const Vc2Engine *engine);
+
 /* Returns the oldest job, and in @error why it failed. Waits for it if more
  * than @keep are in flight; otherwise returns NULL unless it is done. */
 void *vc2_engine_collect (Vc2Engine *engine, int keep, GError **error);

@@ -227,7 +227,6 @@ finish_jobs (GstVc2Device *device, gint keep, GstFlowReturn flow)
     if (error && gst_vc2_stream_goes_on (flow))
       flow = gst_vc2_post_error (device->element, g_steal_pointer (&error));
     g_clear_error (&error);
-    device->n_jobs--;
     flow = device->flight.finish (device->element, job, flow);
   }
   return flow;
@@ -251,7 +250,7 @@ finish_done_jobs (gpointer data)
 
   if (device->stall_flow == GST_FLOW_NOT_NEGOTIATED)
     GST_ELEMENT_FLOW_ERROR (device->element, device->stall_flow);
-  return device->n_jobs > 0;
+  return vc2_engine_has_jobs_in_flight (device->engine);
 }
 
 gint
@@ -264,7 +263,6 @@ gst_vc2_device_submit (GstVc2Device *device, Vc2JobFunc run, gpointer job)
   const gint keep = at_once ? 0 : MIN (device->held, device->delay);
 
   device->held = keep + 1;
-  device->n_jobs++;
   vc2_engine_submit (device->engine, run, job, keep == 0);
   if (keep == 0)
     return 0;

@@ -40,7 +40,6 @@ typedef struct
   Vc2Engine *engine;
   GstVc2Flight flight;
   GstVc2Watchdog *watchdog;
-  gint n_jobs;              /* in flight */
   GstFlowReturn stall_flow; /* which upstream has yet to hear of */
   gint delay;               /* in frames */
   gint held; /* how far the delay has built up; a flush sets it to 0 */

@@ -15,7 +15,8 @@ struct GstVc2Watchdog
   gboolean had_input; /* in this period */
 };
 
-/* Returns FALSE when it is time to quit. Busy input never wakes the thread. */
+/* Returns FALSE when it is time to quit. While input flows, this looks once a
+ * period, so that no frame has to signal. */
 static gboolean
 await_stall (GstVc2Watchdog *self)
 {

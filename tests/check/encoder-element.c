@@ -264,9 +264,8 @@ GST_START_TEST (test_short_queue_beside_it_is_no_deadlock)
 
   for (size_t b = 0; b < G_N_ELEMENTS (branches); b++)
     pipeline_run (pipeline_new (BACKEND,
-        "videotestsrc num-buffers=30 ! video/x-raw,format=I420 ! tee name=tee "
-        "! "
-        "queue ! %s ! matroskamux name=muxer ! fakesink "
+        "videotestsrc num-buffers=30 ! video/x-raw,format=I420 ! "
+        "tee name=tee ! queue ! %s ! matroskamux name=muxer ! fakesink "
         "tee. ! queue max-size-buffers=1 ! muxer.",
         branches[b]));
 }
