@@ -46,6 +46,16 @@ gst_vc2_stream_goes_on (GstFlowReturn flow)
 }
 
 gboolean
+gst_vc2_event_ends_run (const GstEvent *event)
+{
+  const GstEventType type = GST_EVENT_TYPE (event);
+
+  return type == GST_EVENT_STREAM_START || type == GST_EVENT_SEGMENT ||
+      type == GST_EVENT_GAP || type == GST_EVENT_SEGMENT_DONE ||
+      type == GST_EVENT_EOS;
+}
+
+gboolean
 gst_vc2_upstream_is_live (GstPad *sinkpad)
 {
   g_autoptr (GstQuery) query = gst_query_new_latency ();

@@ -34,6 +34,10 @@ void gst_vc2_post_warning (gpointer element, GError *error);
 /* Whether upstream may send more after @flow, with no flush. */
 gboolean gst_vc2_stream_goes_on (GstFlowReturn flow);
 
+/* Whether the frames after @event, if any, do not follow on from those before.
+ */
+gboolean gst_vc2_event_ends_run (const GstEvent *event);
+
 /* Whether the source that feeds @sinkpad is live. */
 gboolean gst_vc2_upstream_is_live (GstPad *sinkpad);
 

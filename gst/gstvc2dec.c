@@ -148,6 +148,10 @@ negotiate (GstVideoDecoder *decoder)
   GstVideoCodecState *state = gst_video_decoder_get_output_state (decoder);
 
   if (state) {
+    /* The base class fills this in, which would change the caps next time. */
+    GST_VIDEO_INFO_MULTIVIEW_MODE (&state->info) =
+        GST_VIDEO_INFO_MULTIVIEW_MODE (&self->info);
+
     GstCaps *each =
         gst_vc2_caps_in_each_memory (gst_video_info_to_caps (&state->info),
             gst_vc2_device_may_use_gpu (&self->device));
@@ -350,7 +354,7 @@ set_format (GstVideoDecoder *decoder, GstVideoCodecState *state)
 {
   GstVc2Dec *self = GST_VC2_DEC (decoder);
 
-  collect (self, 0, GST_FLOW_OK);
+  gst_vc2_device_drain (&self->device, NULL);
   g_clear_pointer (&self->input_state, gst_video_codec_state_unref);
   self->input_state = gst_video_codec_state_ref (state);
   /* HDR metadata may change though the sequence does not. */
@@ -358,12 +362,12 @@ set_format (GstVideoDecoder *decoder, GstVideoCodecState *state)
   return TRUE;
 }
 
-/* The base class does not drain for a gap, nor for a drain query. */
+/* The base class does not drain for a gap, a segment or a drain query. */
 static gboolean
 sink_event (GstVideoDecoder *decoder, GstEvent *event)
 {
-  if (GST_EVENT_TYPE (event) == GST_EVENT_GAP)
-    gst_vc2_device_drain (&GST_VC2_DEC (decoder)->device);
+  if (gst_vc2_event_ends_run (event))
+    gst_vc2_device_drain (&GST_VC2_DEC (decoder)->device, event);
   return PARENT->sink_event (decoder, event);
 }
 
@@ -391,7 +395,7 @@ static gboolean
 sink_query (GstVideoDecoder *decoder, GstQuery *query)
 {
   if (GST_QUERY_TYPE (query) == GST_QUERY_DRAIN)
-    gst_vc2_device_drain (&GST_VC2_DEC (decoder)->device);
+    gst_vc2_device_drain (&GST_VC2_DEC (decoder)->device, NULL);
   return gst_vc2_device_query (&GST_VC2_DEC (decoder)->device, query) ||
       PARENT->sink_query (decoder, query);
 }

@@ -232,6 +232,14 @@ finish_jobs (GstVc2Device *device, gint keep, GstFlowReturn flow)
   return flow;
 }
 
+static gboolean
+is_connected (GstPad *srcpad)
+{
+  g_autoptr (GstPad) peer = gst_pad_get_peer (srcpad);
+
+  return peer && gst_pad_is_active (peer);
+}
+
 /* Upstream may itself be waiting for these frames to come out, for instance
  * behind a full queue to the same muxer. */
 static gboolean
@@ -239,26 +247,27 @@ finish_done_jobs (gpointer data)
 {
   GstVc2Device *device = data;
 
-  /* An application may have blocked the input in order to relink the output. */
-  if (device->stall_flow != GST_FLOW_OK ||
-      !gst_pad_is_linked (device->flight.srcpad))
+  if (device->pending_flow != GST_FLOW_OK)
     return FALSE;
 
-  g_rec_mutex_lock (device->flight.lock);
-  device->stall_flow = finish_jobs (device, G_MAXINT, GST_FLOW_OK);
-  g_rec_mutex_unlock (device->flight.lock);
-
-  if (device->stall_flow == GST_FLOW_NOT_NEGOTIATED)
-    GST_ELEMENT_FLOW_ERROR (device->element, device->stall_flow);
+  /* An application may have blocked the input in order to relink the output. */
+  if (is_connected (device->flight.srcpad)) {
+    g_rec_mutex_lock (device->flight.lock);
+    device->pending_flow = finish_jobs (device, G_MAXINT, GST_FLOW_OK);
+    g_rec_mutex_unlock (device->flight.lock);
+  }
+  if (device->pending_flow == GST_FLOW_NOT_NEGOTIATED)
+    GST_ELEMENT_FLOW_ERROR (device->element, device->pending_flow);
   return vc2_engine_has_jobs_in_flight (device->engine);
 }
 
 gint
 gst_vc2_device_submit (GstVc2Device *device, Vc2JobFunc run, gpointer job)
 {
-  /* If a stall found no link, this frame finds out whether that still holds. */
-  const gboolean at_once =
-      is_paced (device) || device->stall_flow != GST_FLOW_OK;
+  /* If the output is refused or has nowhere to go, upstream should hear now. */
+  const gboolean at_once = is_paced (device) ||
+      device->pending_flow != GST_FLOW_OK ||
+      !is_connected (device->flight.srcpad);
   /* The delay builds up, so that the first frame is not kept waiting. */
   const gint keep = at_once ? 0 : MIN (device->held, device->delay);
 
@@ -277,18 +286,25 @@ gst_vc2_device_submit (GstVc2Device *device, Vc2JobFunc run, gpointer job)
 GstFlowReturn
 gst_vc2_device_collect (GstVc2Device *device, gint keep, GstFlowReturn flow)
 {
-  if (device->stall_flow <= GST_FLOW_EOS && flow != GST_FLOW_FLUSHING)
-    flow = device->stall_flow;
-  device->stall_flow = GST_FLOW_OK;
+  if (device->pending_flow <= GST_FLOW_EOS && flow != GST_FLOW_FLUSHING)
+    flow = device->pending_flow;
+  device->pending_flow = GST_FLOW_OK;
   flow = finish_jobs (device, keep, flow);
   device->collected_at = g_get_monotonic_time ();
   return flow;
 }
 
-void
-gst_vc2_device_drain (GstVc2Device *device)
+GstFlowReturn
+gst_vc2_device_drain (GstVc2Device *device, const GstEvent *event)
 {
   g_rec_mutex_lock (device->flight.lock);
-  gst_vc2_device_collect (device, 0, GST_FLOW_OK);
+  const GstFlowReturn flow = gst_vc2_device_collect (device, 0, GST_FLOW_OK);
   g_rec_mutex_unlock (device->flight.lock);
+
+  const gboolean starts_anew = event &&
+      (GST_EVENT_TYPE (event) == GST_EVENT_STREAM_START ||
+          GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT);
+  if (flow != GST_FLOW_EOS || !starts_anew)
+    device->pending_flow = flow;
+  return flow;
 }

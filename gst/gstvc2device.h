@@ -40,8 +40,8 @@ typedef struct
   Vc2Engine *engine;
   GstVc2Flight flight;
   GstVc2Watchdog *watchdog;
-  GstFlowReturn stall_flow; /* which upstream has yet to hear of */
-  gint delay;               /* in frames */
+  GstFlowReturn pending_flow; /* which upstream has yet to hear of */
+  gint delay;                 /* in frames */
   gint held; /* how far the delay has built up; a flush sets it to 0 */
   gboolean may_be_paced;
   gint64 collected_at;  /* when the wait for input began */
@@ -96,7 +96,9 @@ gint gst_vc2_device_submit (GstVc2Device *device, Vc2JobFunc run, gpointer job);
 GstFlowReturn gst_vc2_device_collect (
     GstVc2Device *device, gint keep, GstFlowReturn flow);
 
-/* Finishes all jobs, for a caller that lacks the flight's lock. */
-void gst_vc2_device_drain (GstVc2Device *device);
+/* Finishes all jobs, for a caller that cannot pass a refusal upstream; the next
+ * frame does. @event is the cause, or NULL. A new segment lifts an EOS. */
+GstFlowReturn gst_vc2_device_drain (
+    GstVc2Device *device, const GstEvent *event);
 
 G_END_DECLS

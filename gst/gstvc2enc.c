@@ -172,7 +172,7 @@ set_format (GstVideoEncoder *encoder, GstVideoCodecState *state)
   GstVc2Enc *self = GST_VC2_ENC (encoder);
   const GstVideoInfo *info = &state->info;
 
-  drain (encoder);
+  gst_vc2_device_drain (&self->device, NULL);
   g_clear_pointer (&self->input_state, gst_video_codec_state_unref);
   self->input_state = gst_video_codec_state_ref (state);
   gst_vc2_encoding_set_input (&self->encoding, info);
@@ -232,13 +232,12 @@ expose_change (GstVc2Enc *self, GstEvent *event)
   GST_VIDEO_ENCODER_STREAM_UNLOCK (self);
 }
 
-/* The base class does not drain for a gap, nor for a drain query. */
+/* The base class does not drain for a gap, a segment or a drain query. */
 static gboolean
 sink_event (GstVideoEncoder *encoder, GstEvent *event)
 {
-  if (GST_EVENT_TYPE (event) == GST_EVENT_GAP ||
-      GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT_DONE)
-    gst_vc2_device_drain (&GST_VC2_ENC (encoder)->device);
+  if (gst_vc2_event_ends_run (event))
+    gst_vc2_device_drain (&GST_VC2_ENC (encoder)->device, event);
   if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS)
     expose_change (GST_VC2_ENC (encoder), event);
   return PARENT->sink_event (encoder, event);
@@ -248,7 +247,7 @@ static gboolean
 sink_query (GstVideoEncoder *encoder, GstQuery *query)
 {
   if (GST_QUERY_TYPE (query) == GST_QUERY_DRAIN)
-    gst_vc2_device_drain (&GST_VC2_ENC (encoder)->device);
+    gst_vc2_device_drain (&GST_VC2_ENC (encoder)->device, NULL);
   return gst_vc2_device_query (&GST_VC2_ENC (encoder)->device, query) ||
       PARENT->sink_query (encoder, query);
 }

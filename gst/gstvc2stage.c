@@ -28,15 +28,20 @@ collect (GstVc2Stage *self, gint keep, GstFlowReturn flow)
   return gst_vc2_device_collect (&self->device, keep, flow);
 }
 
-/* Puts out every frame so far, if @flow allows. */
 static GstFlowReturn
-end_run (GstVc2Stage *self, GstFlowReturn flow)
+push_turned_run (GstVc2Stage *self, GstFlowReturn flow)
 {
-  flow = collect (self, 0, flow);
   for (GList *link = self->run; link && flow == GST_FLOW_OK; link = link->next)
     flow = gst_pad_push (self->srcpad, gst_buffer_ref (link->data));
   g_clear_list (&self->run, (GDestroyNotify) gst_buffer_unref);
   return flow;
+}
+
+/* Puts out every frame so far, if @flow allows. */
+static GstFlowReturn
+end_run (GstVc2Stage *self, GstFlowReturn flow)
+{
+  return push_turned_run (self, collect (self, 0, flow));
 }
 
 static GstFlowReturn
@@ -117,14 +122,6 @@ discard_everything (GstVc2Stage *self)
 }
 
 static gboolean
-ends_run (GstEventType type)
-{
-  return type == GST_EVENT_STREAM_START || type == GST_EVENT_SEGMENT ||
-      type == GST_EVENT_GAP || type == GST_EVENT_SEGMENT_DONE ||
-      type == GST_EVENT_EOS;
-}
-
-static gboolean
 sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
   GstVc2Stage *self = GST_VC2_STAGE (parent);
@@ -133,9 +130,10 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
   if (type == GST_EVENT_FLUSH_STOP) {
     discard_everything (self);
   } else if (GST_EVENT_IS_SERIALIZED (event)) {
-    const GstFlowReturn flow = ends_run (type) ? end_run (self, GST_FLOW_OK)
-                                               : collect (self, 0, GST_FLOW_OK);
+    GstFlowReturn flow = gst_vc2_device_drain (&self->device, event);
 
+    if (gst_vc2_event_ends_run (event))
+      flow = push_turned_run (self, flow);
     if (flow == GST_FLOW_NOT_NEGOTIATED)
       GST_ELEMENT_FLOW_ERROR (self, flow);
   }
@@ -224,7 +222,7 @@ pad_query (GstPad *pad, GstObject *parent, GstQuery *query)
     case GST_QUERY_LATENCY:
       return query_latency (self, query);
     case GST_QUERY_DRAIN:
-      collect (self, 0, GST_FLOW_OK);
+      gst_vc2_device_drain (&self->device, NULL);
       break;
     default:
       break;

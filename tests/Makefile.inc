@@ -89,6 +89,7 @@ tests_check_suites_SOURCES = \
 	tests/check/isolation.c \
 	tests/check/isolation.h \
 	tests/check/life-cycle.c \
+	tests/check/in-flight.c \
 	tests/check/limits.c \
 	tests/check/main.c \
 	tests/check/manual.c \

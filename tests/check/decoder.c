@@ -2,15 +2,6 @@
 #include "tests/check/streams.h"
 #include "tests/check/suites.h"
 
-static GstHarness *
-file_harness_new (const char *backend, const char *decoder)
-{
-  GstHarness *harness = parsing_harness_new (backend, decoder, "");
-
-  harness_feed_as_file (harness);
-  return harness;
-}
-
 static GstPadProbeReturn
 note_output (GstPad *pad, GstPadProbeInfo *probe, gpointer samples)
 {
@@ -76,184 +67,6 @@ GST_START_TEST (test_forward_then_inverse_changes_nothing)
 
     g_autoptr (GstBuffer) output = gst_harness_pull (harness);
     assert_frames_equal (&info, output, input);
-  }
-}
-GST_END_TEST;
-
-GST_START_TEST (test_gap_and_eos_drain)
-{
-  g_autoptr (Stream) stream = random_stream (small_format (), 12);
-
-  for (int d = 0; d < N_DECODERS; d++) {
-    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
-
-    push_frames (harness, stream, 0, 6);
-    fail_unless (gst_harness_push_event (
-        harness, gst_event_new_gap (6 * FRAME_DURATION, FRAME_DURATION)));
-    assert_pulls_frames (harness, stream, 0, 6);
-
-    push_frames (harness, stream, 6, 12);
-    fail_unless (gst_harness_push_event (harness, gst_event_new_eos ()));
-    assert_pulls_frames (harness, stream, 6, 12);
-  }
-}
-GST_END_TEST;
-
-/* A demuxer or a tee may be waiting for them, behind another branch's queue. */
-GST_START_TEST (test_frames_in_flight_come_out_in_a_stall)
-{
-  g_autoptr (Stream) stream = random_stream (small_format (), 24);
-
-  for (int d = 0; d < N_DECODERS; d++) {
-    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
-
-    for (int f = 0; f < 24; f++) {
-      if (f % 8 == 0)
-        push_frames (harness, stream, f, f + 8);
-
-      g_autoptr (GstBuffer) buffer = gst_harness_pull (harness);
-      fail_unless (buffer, "frame %d is held", f);
-      assert_equals_uint64 (GST_BUFFER_PTS (buffer), AT (f));
-    }
-  }
-}
-GST_END_TEST;
-
-/* Each frame is done, and one is refused, before the next one comes. */
-GST_START_TEST (test_slow_source_hears_of_a_refusal)
-{
-  g_autoptr (Stream) stream = random_stream (small_format (), 12);
-
-  for (int d = 0; d < N_DECODERS; d++) {
-    g_autofree char *line =
-        g_strconcat (decoders[d], " ! identity eos-after=7", NULL);
-    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, line);
-    GstFlowReturn flow = GST_FLOW_OK;
-
-    for (int f = 0; f < 12 && flow == GST_FLOW_OK; f++) {
-      const StreamFrame *frame = stream_frame (stream, f);
-
-      g_usleep (10 * G_TIME_SPAN_MILLISECOND);
-      flow = gst_harness_push (
-          harness, stream_buffer (stream, frame->start, frame->end));
-    }
-    assert_equals_int (flow, GST_FLOW_EOS);
-  }
-}
-GST_END_TEST;
-
-GST_START_TEST (test_relinking_in_a_stall_loses_nothing)
-{
-  g_autoptr (Stream) stream = random_stream (small_format (), 12);
-
-  for (int d = 0; d < N_DECODERS; d++) {
-    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
-    g_autoptr (GstPad) input = gst_element_get_static_pad (
-        child_named (harness->element, "decoder"), "sink");
-    g_autoptr (GstPad) output = gst_element_get_static_pad (
-        child_named (harness->element, "decoder"), "src");
-    g_autoptr (GstPad) peer = gst_pad_get_peer (output);
-
-    push_frames (harness, stream, 0, 8);
-    GST_PAD_STREAM_LOCK (input);
-    gst_pad_unlink (output, peer);
-    GST_PAD_STREAM_UNLOCK (input);
-    g_usleep (20 * G_TIME_SPAN_MILLISECOND);
-    assert_equals_int (gst_pad_link (output, peer), GST_PAD_LINK_OK);
-    push_frames (harness, stream, 8, 12);
-    fail_unless (gst_harness_push_event (harness, gst_event_new_eos ()));
-    assert_pulls_frames (harness, stream, 0, 12);
-  }
-}
-GST_END_TEST;
-
-GST_START_TEST (test_flush_drops_frames_in_flight)
-{
-  g_autoptr (Stream) stream = random_stream (small_format (), 12);
-  GstSegment segment;
-
-  gst_segment_init (&segment, GST_FORMAT_TIME);
-  for (int d = 0; d < N_DECODERS; d++) {
-    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
-
-    push_frames (harness, stream, 0, 6);
-    gst_harness_push_event (harness, gst_event_new_flush_start ());
-    gst_harness_push_event (harness, gst_event_new_flush_stop (TRUE));
-    assert_pulls_frames (
-        harness, stream, 0, (int) gst_harness_buffers_in_queue (harness));
-    gst_harness_push_event (harness, gst_event_new_segment (&segment));
-
-    push_frames (harness, stream, 9, 12);
-    fail_unless (gst_harness_push_event (harness, gst_event_new_eos ()));
-    assert_pulls_frames (harness, stream, 9, 12);
-  }
-}
-GST_END_TEST;
-
-/* The harness's own query would leave out latency that is not live. */
-static GstClockTime
-reported_latency (GstHarness *harness)
-{
-  g_autoptr (GstQuery) query = gst_query_new_latency ();
-  GstClockTime latency;
-
-  fail_unless (
-      gst_element_query (child_named (harness->element, "decoder"), query));
-  gst_query_parse_latency (query, NULL, &latency, NULL);
-  return latency;
-}
-
-GST_START_TEST (test_live_stream_has_no_delay)
-{
-  g_autoptr (Stream) stream = random_stream (small_format (), 6);
-
-  for (int d = 0; d < N_DECODERS; d++) {
-    g_autoptr (GstHarness) harness =
-        parsing_harness_new (BACKEND, decoders[d], "");
-
-    gst_harness_set_live (harness, TRUE);
-    for (int f = 0; f < 6; f++) {
-      push_frames (harness, stream, f, f + 1);
-      assert_pulls_frames (harness, stream, f, f + 1);
-    }
-    assert_equals_uint64 (reported_latency (harness), 0);
-  }
-}
-GST_END_TEST;
-
-/* As from a socket or a pipe, which is paced but does not say that it is live.
- */
-GST_START_TEST (test_paced_input_has_no_delay)
-{
-  g_autoptr (Stream) stream = random_stream (small_format (), 24);
-
-  for (int d = 0; d < N_DECODERS; d++) {
-    g_autoptr (GstHarness) harness =
-        parsing_harness_new (BACKEND, decoders[d], "");
-
-    gst_harness_set_live (harness, FALSE);
-    for (int f = 0; f < 24; f++) {
-      /* Frames come alone and in bursts, for longer than any one burst. */
-      g_usleep (f % 6 > 1 && f % 6 != 4 ? 0 : 10 * G_TIME_SPAN_MILLISECOND);
-      push_frames (harness, stream, f, f + 1);
-      assert_pulls_frames (harness, stream, f, f + 1);
-    }
-  }
-}
-GST_END_TEST;
-
-GST_START_TEST (test_delay_of_a_file_is_reported)
-{
-  g_autoptr (Stream) stream = random_stream (small_format (), 12);
-
-  for (int d = 0; d < N_DECODERS; d++) {
-    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
-
-    push_frames (harness, stream, 0, 12);
-
-    const GstClockTime latency = reported_latency (harness);
-    const guint held = 12 - gst_harness_buffers_received (harness);
-    fail_unless (latency > 0 && held * FRAME_DURATION <= latency);
   }
 }
 GST_END_TEST;
@@ -448,15 +261,7 @@ decoder_suite (void)
 
   add_test_on_each_backend (tcase, test_joined_random_sequences);
   add_test_on_each_backend (tcase, test_forward_then_inverse_changes_nothing);
-  add_test_on_each_backend (tcase, test_gap_and_eos_drain);
-  add_test_on_each_backend (tcase, test_frames_in_flight_come_out_in_a_stall);
-  add_test_on_each_backend (tcase, test_slow_source_hears_of_a_refusal);
-  add_test_on_each_backend (tcase, test_relinking_in_a_stall_loses_nothing);
-  add_test_on_each_backend (tcase, test_flush_drops_frames_in_flight);
-  add_test_on_each_backend (tcase, test_live_stream_has_no_delay);
-  add_test_on_each_backend (tcase, test_paced_input_has_no_delay);
   tcase_add_test (tcase, test_jitter_drops_no_frame);
-  add_test_on_each_backend (tcase, test_delay_of_a_file_is_reported);
   tcase_add_test (tcase, test_file_is_not_allowed_a_late_frame);
   tcase_add_test (tcase, test_late_frames_stay_without_qos);
   add_test_on_each_backend (tcase, test_late_frames_are_dropped);

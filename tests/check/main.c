@@ -18,6 +18,7 @@ static const struct
   { "decoder", decoder_suite },
   { "decoder-caps", decoder_caps_suite },
   { "decoder-errors", decoder_errors_suite },
+  { "in-flight", in_flight_suite },
   { "cuda-memory", cuda_memory_suite },
   { "damage", damage_suite },
   { "limits", limits_suite },

@@ -40,6 +40,15 @@ parsing_harness_new (
   return harness;
 }
 
+GstHarness *
+file_harness_new (const char *backend, const char *decoder)
+{
+  GstHarness *harness = parsing_harness_new (backend, decoder, "");
+
+  harness_feed_as_file (harness);
+  return harness;
+}
+
 void
 push_chunks (
     GstHarness *harness, const Stream *stream, gsize start, gsize chunk)

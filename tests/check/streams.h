@@ -28,6 +28,9 @@ GstBuffer *stream_buffer (const Stream *stream, gsize start, gsize end);
 GstHarness *parsing_harness_new (
     const char *backend, const char *elements, const char *properties);
 
+/* The same, fed as from a file, so that frames stay in flight. */
+GstHarness *file_harness_new (const char *backend, const char *decoder);
+
 /* A buffer for each frame from @first up to @end. */
 void push_frames (
     GstHarness *harness, const Stream *stream, int first, int end);

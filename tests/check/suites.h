@@ -13,6 +13,7 @@ Suite *stages_suite (void);
 Suite *decoder_suite (void);
 Suite *decoder_caps_suite (void);
 Suite *decoder_errors_suite (void);
+Suite *in_flight_suite (void);
 Suite *cuda_memory_suite (void);
 Suite *damage_suite (void);
 Suite *limits_suite (void);

@@ -1,0 +1,320 @@
+/* Frames in flight: how many there are, and what events and stalls do to them.
+ */
+#include "tests/check/streams.h"
+#include "tests/check/suites.h"
+
+GST_START_TEST (test_gap_and_eos_drain)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 12);
+
+  for (int d = 0; d < N_DECODERS; d++) {
+    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
+
+    push_frames (harness, stream, 0, 6);
+    fail_unless (gst_harness_push_event (
+        harness, gst_event_new_gap (6 * FRAME_DURATION, FRAME_DURATION)));
+    assert_pulls_frames (harness, stream, 0, 6);
+
+    push_frames (harness, stream, 6, 12);
+    fail_unless (gst_harness_push_event (harness, gst_event_new_eos ()));
+    assert_pulls_frames (harness, stream, 6, 12);
+  }
+}
+GST_END_TEST;
+
+/* A demuxer or a tee may be waiting for them, behind another branch's queue. */
+GST_START_TEST (test_frames_in_flight_come_out_in_a_stall)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 24);
+
+  for (int d = 0; d < N_DECODERS; d++) {
+    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
+
+    for (int f = 0; f < 24; f++) {
+      if (f % 8 == 0)
+        push_frames (harness, stream, f, f + 8);
+
+      g_autoptr (GstBuffer) buffer = gst_harness_pull (harness);
+      fail_unless (buffer, "frame %d is held", f);
+      assert_equals_uint64 (GST_BUFFER_PTS (buffer), AT (f));
+    }
+  }
+}
+GST_END_TEST;
+
+static GstFlowReturn
+offer_frame (GstHarness *harness, const Stream *stream, int number)
+{
+  const StreamFrame *frame = stream_frame (stream, number);
+
+  return gst_harness_push (
+      harness, stream_buffer (stream, frame->start, frame->end));
+}
+
+static GstPad *
+decoder_pad (GstHarness *harness, const char *name)
+{
+  return gst_element_get_static_pad (
+      child_named (harness->element, "decoder"), name);
+}
+
+static void
+stall (void)
+{
+  g_usleep (10 * G_TIME_SPAN_MILLISECOND);
+}
+
+/* Each frame is done, and one is refused, before the next one comes. An event
+ * between the two has no way to pass the refusal on. */
+GST_START_TEST (test_slow_source_hears_of_a_refusal)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 12);
+
+  for (int n = 0; n < 2 * N_DECODERS; n++) {
+    const gboolean with_gaps = n % 2;
+    g_autofree char *line =
+        g_strconcat (decoders[n / 2], " ! identity eos-after=7", NULL);
+    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, line);
+    g_autoptr (GstPad) input = decoder_pad (harness, "sink");
+    GstFlowReturn flow = GST_FLOW_OK;
+
+    for (int f = 0; f < 12 && flow == GST_FLOW_OK; f++) {
+      flow = offer_frame (harness, stream, f);
+      stall ();
+      if (with_gaps)
+        gst_pad_send_event (input, gst_event_new_gap (AT (f + 1), 0));
+    }
+    assert_equals_int (flow, GST_FLOW_EOS);
+  }
+}
+GST_END_TEST;
+
+static void
+start_segment (GstHarness *harness, GstClockTime stop)
+{
+  g_autoptr (GstPad) input = decoder_pad (harness, "sink");
+  GstSegment segment;
+
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  segment.stop = stop;
+  fail_unless (gst_pad_send_event (input, gst_event_new_segment (&segment)));
+}
+
+GST_START_TEST (test_frame_past_its_segment_does_not_end_the_next)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 12);
+
+  for (int stalls = 0; stalls < 2; stalls++) {
+    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[0]);
+
+    push_frames (harness, stream, 0, 1);
+    start_segment (harness, AT (7));
+    push_frames (harness, stream, 1, 7);
+    offer_frame (harness, stream, 7);
+    if (stalls)
+      stall ();
+    start_segment (harness, GST_CLOCK_TIME_NONE);
+    assert_pulls_frames (harness, stream, 0, 7);
+
+    push_frames (harness, stream, 8, 12);
+    fail_unless (gst_harness_push_event (harness, gst_event_new_eos ()));
+    assert_pulls_frames (harness, stream, 8, 12);
+  }
+}
+GST_END_TEST;
+
+/* As if the input were blocked. Returns the pad that it was linked to. */
+static GstPad *
+unlink_output (GstHarness *harness)
+{
+  g_autoptr (GstPad) input = decoder_pad (harness, "sink");
+  g_autoptr (GstPad) output = decoder_pad (harness, "src");
+  GstPad *peer = gst_pad_get_peer (output);
+
+  GST_PAD_STREAM_LOCK (input);
+  fail_unless (gst_pad_unlink (output, peer));
+  GST_PAD_STREAM_UNLOCK (input);
+  return peer;
+}
+
+/* The new neighbour is linked before it starts, and no more input follows. */
+GST_START_TEST (test_relinking_in_a_stall_loses_nothing)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 8);
+
+  for (int d = 0; d < N_DECODERS; d++) {
+    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
+    g_autoptr (GstPad) output = decoder_pad (harness, "src");
+
+    push_frames (harness, stream, 0, 8);
+
+    g_autoptr (GstPad) peer = unlink_output (harness);
+    gst_pad_set_active (peer, FALSE);
+    stall ();
+    assert_equals_int (gst_pad_link (output, peer), GST_PAD_LINK_OK);
+    stall ();
+    gst_pad_set_active (peer, TRUE);
+    for (int f = 0; f < 8; f++) {
+      g_autoptr (GstBuffer) buffer = gst_harness_pull (harness);
+
+      fail_unless (buffer, "frame %d is held", f);
+      assert_equals_uint64 (GST_BUFFER_PTS (buffer), AT (f));
+    }
+  }
+}
+GST_END_TEST;
+
+/* Otherwise a source with few buffers would wait for them for ever. */
+GST_START_TEST (test_unlinked_output_is_reported_at_once)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 12);
+
+  for (int d = 0; d < N_DECODERS; d++) {
+    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
+
+    push_frames (harness, stream, 0, 1);
+    gst_object_unref (unlink_output (harness));
+    for (int f = 1; f < 12; f++)
+      assert_equals_int (offer_frame (harness, stream, f), GST_FLOW_NOT_LINKED);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_reconfiguring_keeps_the_caps)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 12);
+
+  for (int d = 0; d < N_DECODERS; d++) {
+    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
+
+    for (int f = 0; f < 12; f += 4) {
+      push_frames (harness, stream, f, f + 4);
+      gst_harness_push_upstream_event (harness, gst_event_new_reconfigure ());
+      stall ();
+    }
+    fail_unless (gst_harness_push_event (harness, gst_event_new_eos ()));
+
+    g_autoptr (GstCaps) last = gst_pad_get_current_caps (harness->sinkpad);
+    for (GstEvent *event; (event = gst_harness_try_pull_event (harness));
+        gst_event_unref (event)) {
+      GstCaps *caps = last;
+
+      if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS)
+        gst_event_parse_caps (event, &caps);
+      gst_check_caps_equal (caps, last);
+    }
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_flush_drops_frames_in_flight)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 12);
+  GstSegment segment;
+
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  for (int d = 0; d < N_DECODERS; d++) {
+    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
+
+    push_frames (harness, stream, 0, 6);
+    gst_harness_push_event (harness, gst_event_new_flush_start ());
+    gst_harness_push_event (harness, gst_event_new_flush_stop (TRUE));
+    assert_pulls_frames (
+        harness, stream, 0, (int) gst_harness_buffers_in_queue (harness));
+    gst_harness_push_event (harness, gst_event_new_segment (&segment));
+
+    push_frames (harness, stream, 9, 12);
+    fail_unless (gst_harness_push_event (harness, gst_event_new_eos ()));
+    assert_pulls_frames (harness, stream, 9, 12);
+  }
+}
+GST_END_TEST;
+
+/* The harness's own query would leave out latency that is not live. */
+static GstClockTime
+reported_latency (GstHarness *harness)
+{
+  g_autoptr (GstQuery) query = gst_query_new_latency ();
+  GstClockTime latency;
+
+  fail_unless (
+      gst_element_query (child_named (harness->element, "decoder"), query));
+  gst_query_parse_latency (query, NULL, &latency, NULL);
+  return latency;
+}
+
+GST_START_TEST (test_live_stream_has_no_delay)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 6);
+
+  for (int d = 0; d < N_DECODERS; d++) {
+    g_autoptr (GstHarness) harness =
+        parsing_harness_new (BACKEND, decoders[d], "");
+
+    gst_harness_set_live (harness, TRUE);
+    for (int f = 0; f < 6; f++) {
+      push_frames (harness, stream, f, f + 1);
+      assert_pulls_frames (harness, stream, f, f + 1);
+    }
+    assert_equals_uint64 (reported_latency (harness), 0);
+  }
+}
+GST_END_TEST;
+
+/* As from a socket or a pipe, which is paced but does not say that it is live.
+ */
+GST_START_TEST (test_paced_input_has_no_delay)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 24);
+
+  for (int d = 0; d < N_DECODERS; d++) {
+    g_autoptr (GstHarness) harness =
+        parsing_harness_new (BACKEND, decoders[d], "");
+
+    gst_harness_set_live (harness, FALSE);
+    for (int f = 0; f < 24; f++) {
+      /* Frames come alone and in bursts, for longer than any one burst. */
+      g_usleep (f % 6 > 1 && f % 6 != 4 ? 0 : 10 * G_TIME_SPAN_MILLISECOND);
+      push_frames (harness, stream, f, f + 1);
+      assert_pulls_frames (harness, stream, f, f + 1);
+    }
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_delay_of_a_file_is_reported)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 12);
+
+  for (int d = 0; d < N_DECODERS; d++) {
+    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
+
+    push_frames (harness, stream, 0, 12);
+
+    const GstClockTime latency = reported_latency (harness);
+    const guint held = 12 - gst_harness_buffers_received (harness);
+    fail_unless (latency > 0 && held * FRAME_DURATION <= latency);
+  }
+}
+GST_END_TEST;
+
+Suite *
+in_flight_suite (void)
+{
+  TCase *tcase;
+  Suite *suite = suite_with_case ("in-flight", &tcase);
+
+  add_test_on_each_backend (tcase, test_gap_and_eos_drain);
+  add_test_on_each_backend (tcase, test_frames_in_flight_come_out_in_a_stall);
+  add_test_on_each_backend (tcase, test_slow_source_hears_of_a_refusal);
+  add_test_on_each_backend (
+      tcase, test_frame_past_its_segment_does_not_end_the_next);
+  add_test_on_each_backend (tcase, test_relinking_in_a_stall_loses_nothing);
+  add_test_on_each_backend (tcase, test_unlinked_output_is_reported_at_once);
+  add_test_on_each_backend (tcase, test_reconfiguring_keeps_the_caps);
+  add_test_on_each_backend (tcase, test_flush_drops_frames_in_flight);
+  add_test_on_each_backend (tcase, test_live_stream_has_no_delay);
+  add_test_on_each_backend (tcase, test_paced_input_has_no_delay);
+  add_test_on_each_backend (tcase, test_delay_of_a_file_is_reported);
+  return suite;
+}
