@@ -1,7 +1,7 @@
-/* GLib locks with futexes, which ThreadSanitizer cannot see. These stand in
- * front of GLib's functions, and tell it what they order. */
+/* ThreadSanitizer cannot see the futexes and atomics of GLib and GStreamer.
+ * These stand in front of their functions, and tell it what they order. */
 #include <dlfcn.h>
-#include <glib.h>
+#include <gst/gst.h>
 
 /* Not every compiler that has the sanitizer has its header. */
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
@@ -106,4 +106,26 @@ g_thread_pool_free (GThreadPool *pool, gboolean immediate, gboolean wait_)
   __tsan_acquire (worker);
   if (wait_)
     g_free (worker);
+}
+
+/* A buffer goes back to its pool once every holder has let go of it. */
+void
+gst_mini_object_unref (GstMiniObject *object)
+{
+  __tsan_release (GST_IS_SAMPLE (object)
+          ? (void *) gst_sample_get_buffer (GST_SAMPLE (object))
+          : object);
+  REAL (gst_mini_object_unref) (object);
+}
+
+GstFlowReturn
+gst_buffer_pool_acquire_buffer (
+    GstBufferPool *pool, GstBuffer **buffer, GstBufferPoolAcquireParams *params)
+{
+  const GstFlowReturn flow =
+      REAL (gst_buffer_pool_acquire_buffer) (pool, buffer, params);
+
+  if (flow == GST_FLOW_OK)
+    __tsan_acquire (*buffer);
+  return flow;
 }
