@@ -76,10 +76,11 @@ search_index (Search *search, uint64_t budget, int guess)
       else
         fits = MIN (fits, first + t);
     }
+    /* Index 0 has no use for spare bytes, so no room is made for them. */
     if (fits == too_fine + 1 && MAX (too_fine, 0) >= first &&
         fits < first + count)
       return (Vc2Choice){ fits - first, sizes[fits - first],
-        (uint32_t) (budget - sizes[fits - first].bytes) };
+        fits > 0 ? (uint32_t) (budget - sizes[fits - first].bytes) : 0 };
 
     guess = attempt < 3 ? extrapolate (&search->trials, sizes, budget)
                         : (too_fine + 1 + fits) / 2;

@@ -112,6 +112,18 @@ GST_START_TEST (test_refused_under_a_cap)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_unspent_bitrate_takes_no_memory)
+{
+  if (isolate ("limits", "under a cap")) {
+    cap_resources ();
+    pipeline_run (pipeline_new ("cpu",
+        "videotestsrc num-buffers=2 ! video/x-raw,format=I420 ! "
+        "vc2enc n-threads=1 bitrate=%u ! fakesink",
+        G_MAXUINT));
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_the_limits_themselves_are_allowed)
 {
   g_autoptr (Stream) stream =
@@ -190,6 +202,7 @@ limits_suite (void)
 
   add_test_on_each_backend (tcase, test_refused_by_name);
   tcase_add_test (tcase, test_refused_under_a_cap);
+  tcase_add_test (tcase, test_unspent_bitrate_takes_no_memory);
   tcase_add_test (tcase, test_the_limits_themselves_are_allowed);
   tcase_add_test (tcase, test_frame_past_1_gib);
   tcase_add_loop_test (tcase, test_garbage_takes_linear_work, 0, GARBAGE_KINDS);
