@@ -232,12 +232,22 @@ finish_jobs (GstVc2Device *device, gint keep, GstFlowReturn flow)
   return flow;
 }
 
+/* A pad is active before its element has started, but under the state lock. */
 static gboolean
-is_connected (GstPad *srcpad)
+peer_is_running (GstPad *srcpad)
 {
   g_autoptr (GstPad) peer = gst_pad_get_peer (srcpad);
 
-  return peer && gst_pad_is_active (peer);
+  if (!peer || !gst_pad_is_active (peer))
+    return FALSE;
+
+  g_autoptr (GstElement) element = gst_pad_get_parent_element (peer);
+  if (!element)
+    return TRUE;
+  if (!GST_STATE_TRYLOCK (element))
+    return FALSE;
+  GST_STATE_UNLOCK (element);
+  return TRUE;
 }
 
 /* Upstream may itself be waiting for these frames to come out, for instance
@@ -251,7 +261,7 @@ finish_done_jobs (gpointer data)
     return FALSE;
 
   /* An application may have blocked the input in order to relink the output. */
-  if (is_connected (device->flight.srcpad)) {
+  if (peer_is_running (device->flight.srcpad)) {
     g_rec_mutex_lock (device->flight.lock);
     device->pending_flow = finish_jobs (device, G_MAXINT, GST_FLOW_OK);
     g_rec_mutex_unlock (device->flight.lock);
@@ -267,7 +277,7 @@ gst_vc2_device_submit (GstVc2Device *device, Vc2JobFunc run, gpointer job)
   /* If the output is refused or has nowhere to go, upstream should hear now. */
   const gboolean at_once = is_paced (device) ||
       device->pending_flow != GST_FLOW_OK ||
-      !is_connected (device->flight.srcpad);
+      !gst_pad_is_linked (device->flight.srcpad);
   /* The delay builds up, so that the first frame is not kept waiting. */
   const gint keep = at_once ? 0 : MIN (device->held, device->delay);
 

@@ -143,17 +143,18 @@ GST_START_TEST (test_relinking_in_a_stall_loses_nothing)
   g_autoptr (Stream) stream = random_stream (small_format (), 8);
 
   for (int d = 0; d < N_DECODERS; d++) {
-    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
+    g_autofree char *line = g_strconcat (decoders[d], " ! identity", NULL);
+    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, line);
     g_autoptr (GstPad) output = decoder_pad (harness, "src");
 
     push_frames (harness, stream, 0, 8);
 
     g_autoptr (GstPad) peer = unlink_output (harness);
-    gst_pad_set_active (peer, FALSE);
+    gst_element_set_state (GST_PAD_PARENT (peer), GST_STATE_READY);
     stall ();
     assert_equals_int (gst_pad_link (output, peer), GST_PAD_LINK_OK);
     stall ();
-    gst_pad_set_active (peer, TRUE);
+    gst_element_set_state (GST_PAD_PARENT (peer), GST_STATE_PLAYING);
     for (int f = 0; f < 8; f++) {
       g_autoptr (GstBuffer) buffer = gst_harness_pull (harness);
 
