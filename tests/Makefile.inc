@@ -86,10 +86,10 @@ tests_check_suites_SOURCES = \
 	tests/check/helpers-reference.c \
 	tests/check/helpers-reference.h \
 	tests/check/helpers.c \
+	tests/check/in-flight.c \
 	tests/check/isolation.c \
 	tests/check/isolation.h \
 	tests/check/life-cycle.c \
-	tests/check/in-flight.c \
 	tests/check/limits.c \
 	tests/check/main.c \
 	tests/check/manual.c \

@@ -22,6 +22,17 @@ GST_START_TEST (test_gap_and_eos_drain)
 }
 GST_END_TEST;
 
+static void
+await_frames (GstHarness *harness, int start, int end)
+{
+  for (int f = start; f < end; f++) {
+    g_autoptr (GstBuffer) buffer = gst_harness_pull (harness);
+
+    fail_unless (buffer, "frame %d is held", f);
+    assert_equals_uint64 (GST_BUFFER_PTS (buffer), AT (f));
+  }
+}
+
 /* A demuxer or a tee may be waiting for them, behind another branch's queue. */
 GST_START_TEST (test_frames_in_flight_come_out_in_a_stall)
 {
@@ -30,26 +41,13 @@ GST_START_TEST (test_frames_in_flight_come_out_in_a_stall)
   for (int d = 0; d < N_DECODERS; d++) {
     g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
 
-    for (int f = 0; f < 24; f++) {
-      if (f % 8 == 0)
-        push_frames (harness, stream, f, f + 8);
-
-      g_autoptr (GstBuffer) buffer = gst_harness_pull (harness);
-      fail_unless (buffer, "frame %d is held", f);
-      assert_equals_uint64 (GST_BUFFER_PTS (buffer), AT (f));
+    for (int f = 0; f < 24; f += 8) {
+      push_frames (harness, stream, f, f + 8);
+      await_frames (harness, f, f + 8);
     }
   }
 }
 GST_END_TEST;
-
-static GstFlowReturn
-offer_frame (GstHarness *harness, const Stream *stream, int number)
-{
-  const StreamFrame *frame = stream_frame (stream, number);
-
-  return gst_harness_push (
-      harness, stream_buffer (stream, frame->start, frame->end));
-}
 
 static GstPad *
 decoder_pad (GstHarness *harness, const char *name)
@@ -155,12 +153,7 @@ GST_START_TEST (test_relinking_in_a_stall_loses_nothing)
     assert_equals_int (gst_pad_link (output, peer), GST_PAD_LINK_OK);
     stall ();
     gst_element_set_state (GST_PAD_PARENT (peer), GST_STATE_PLAYING);
-    for (int f = 0; f < 8; f++) {
-      g_autoptr (GstBuffer) buffer = gst_harness_pull (harness);
-
-      fail_unless (buffer, "frame %d is held", f);
-      assert_equals_uint64 (GST_BUFFER_PTS (buffer), AT (f));
-    }
+    await_frames (harness, 0, 8);
   }
 }
 GST_END_TEST;

@@ -63,13 +63,20 @@ push_chunks (
   fail_unless (gst_harness_push_event (harness, gst_event_new_eos ()));
 }
 
+GstFlowReturn
+offer_frame (GstHarness *harness, const Stream *stream, int number)
+{
+  const StreamFrame *frame = stream_frame (stream, number);
+
+  return gst_harness_push (
+      harness, stream_buffer (stream, frame->start, frame->end));
+}
+
 void
 push_frames (GstHarness *harness, const Stream *stream, int first, int end)
 {
   for (int f = first; f < end; f++) {
-    const StreamFrame *frame = stream_frame (stream, f);
-    const GstFlowReturn flow = gst_harness_push (
-        harness, stream_buffer (stream, frame->start, frame->end));
+    const GstFlowReturn flow = offer_frame (harness, stream, f);
 
     fail_unless (flow == GST_FLOW_OK, "frame %d: %s: %s", f,
         gst_flow_get_name (flow),

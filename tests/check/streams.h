@@ -31,6 +31,10 @@ GstHarness *parsing_harness_new (
 /* The same, fed as from a file, so that frames stay in flight. */
 GstHarness *file_harness_new (const char *backend, const char *decoder);
 
+/* Pushes one frame, which may be refused. */
+GstFlowReturn offer_frame (
+    GstHarness *harness, const Stream *stream, int number);
+
 /* A buffer for each frame from @first up to @end. */
 void push_frames (
     GstHarness *harness, const Stream *stream, int first, int end);
