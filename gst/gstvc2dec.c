@@ -114,17 +114,12 @@ finish_job (GstElement *element, gpointer data, GstFlowReturn flow)
 }
 
 static GstFlowReturn
-collect (GstVc2Dec *self, gint keep, GstFlowReturn flow)
-{
-  return gst_vc2_device_collect (&self->device, keep, flow);
-}
-
-static GstFlowReturn
 drain (GstVideoDecoder *decoder)
 {
   GstVc2Dec *self = GST_VC2_DEC (decoder);
 
-  return gst_vc2_reorder_drain (&self->reorder, collect (self, 0, GST_FLOW_OK));
+  return gst_vc2_reorder_drain (
+      &self->reorder, gst_vc2_device_collect (&self->device, GST_FLOW_OK));
 }
 
 static gboolean
@@ -133,8 +128,8 @@ flush (GstVideoDecoder *decoder)
   GstVc2Dec *self = GST_VC2_DEC (decoder);
 
   if (self->device.engine) {
-    gst_vc2_reorder_drain (
-        &self->reorder, collect (self, 0, GST_FLOW_FLUSHING));
+    gst_vc2_reorder_drain (&self->reorder,
+        gst_vc2_device_collect (&self->device, GST_FLOW_FLUSHING));
     vc2_references_forget (self->references);
   }
   self->device.held = 0;
@@ -200,8 +195,9 @@ set_output (GstVc2Dec *self, const Vc2Sequence *sequence, gint discard)
 
   /* Frames that wait for earlier ones have the old size, so that stays for now.
    */
-  const GstFlowReturn flow =
-      same_sequence ? collect (self, 0, GST_FLOW_OK) : drain (decoder);
+  const GstFlowReturn flow = same_sequence
+      ? gst_vc2_device_collect (&self->device, GST_FLOW_OK)
+      : drain (decoder);
   if (flow != GST_FLOW_OK || self->reorder.count > 0)
     return flow;
   if (!same_sequence)
@@ -256,7 +252,7 @@ count_loss (GstVc2Dec *self)
     return GST_FLOW_OK;
 
   /* Each frame that goes out resets the count, so earlier ones go first. */
-  GstFlowReturn flow = collect (self, 0, GST_FLOW_OK);
+  GstFlowReturn flow = gst_vc2_device_collect (&self->device, GST_FLOW_OK);
   if (flow == GST_FLOW_OK)
     GST_VIDEO_DECODER_ERROR (self, 1, STREAM, DECODE,
         ("More frames are lost than max-errors allows"), (NULL), flow);
@@ -338,15 +334,15 @@ handle_frame (GstVideoDecoder *decoder, GstVideoCodecFrame *frame)
     flow = count_loss (self);
   if (ready && is_too_late (decoder, frame) &&
       is_dispensable (&job->input.frame))
-    return finish_job (GST_ELEMENT (self), job, collect (self, 0, GST_FLOW_OK));
+    return finish_job (GST_ELEMENT (self), job,
+        gst_vc2_device_collect (&self->device, GST_FLOW_OK));
   if (!ready || (flow = allocate (self, job)) != GST_FLOW_OK ||
       !book_references (self, job, &flow)) {
     gst_video_decoder_release_frame (decoder, close_job (job));
     return flow;
   }
 
-  const gint keep = gst_vc2_device_submit (&self->device, run, job);
-  return collect (self, keep, GST_FLOW_OK);
+  return gst_vc2_device_submit (&self->device, run, job, GST_FLOW_OK);
 }
 
 static gboolean

@@ -271,30 +271,8 @@ finish_done_jobs (gpointer data)
   return vc2_engine_has_jobs_in_flight (device->engine);
 }
 
-gint
-gst_vc2_device_submit (GstVc2Device *device, Vc2JobFunc run, gpointer job)
-{
-  /* If the output is refused or has nowhere to go, upstream should hear now. */
-  const gboolean at_once = is_paced (device) ||
-      device->pending_flow != GST_FLOW_OK ||
-      !gst_pad_is_linked (device->flight.srcpad);
-  /* The delay builds up, so that the first frame is not kept waiting. */
-  const gint keep = at_once ? 0 : MIN (device->held, device->delay);
-
-  device->held = keep + 1;
-  vc2_engine_submit (device->engine, run, job, keep == 0);
-  if (keep == 0)
-    return 0;
-
-  if (!device->watchdog)
-    device->watchdog =
-        gst_vc2_watchdog_new (device->flight.sinkpad, finish_done_jobs, device);
-  gst_vc2_watchdog_arm (device->watchdog);
-  return keep;
-}
-
-GstFlowReturn
-gst_vc2_device_collect (GstVc2Device *device, gint keep, GstFlowReturn flow)
+static GstFlowReturn
+collect_all_but (GstVc2Device *device, gint keep, GstFlowReturn flow)
 {
   if (device->pending_flow <= GST_FLOW_EOS && flow != GST_FLOW_FLUSHING)
     flow = device->pending_flow;
@@ -305,10 +283,38 @@ gst_vc2_device_collect (GstVc2Device *device, gint keep, GstFlowReturn flow)
 }
 
 GstFlowReturn
+gst_vc2_device_submit (
+    GstVc2Device *device, Vc2JobFunc run, gpointer job, GstFlowReturn flow)
+{
+  /* If the output is refused or has nowhere to go, upstream should hear now. */
+  const gboolean at_once = is_paced (device) ||
+      device->pending_flow != GST_FLOW_OK ||
+      !gst_pad_is_linked (device->flight.srcpad);
+  /* The delay builds up, so that the first frame is not kept waiting. */
+  const gint keep = at_once ? 0 : MIN (device->held, device->delay);
+
+  device->held = keep + 1;
+  vc2_engine_submit (device->engine, run, job, keep == 0);
+  if (keep > 0) {
+    if (!device->watchdog)
+      device->watchdog = gst_vc2_watchdog_new (
+          device->flight.sinkpad, finish_done_jobs, device);
+    gst_vc2_watchdog_arm (device->watchdog);
+  }
+  return collect_all_but (device, keep, flow);
+}
+
+GstFlowReturn
+gst_vc2_device_collect (GstVc2Device *device, GstFlowReturn flow)
+{
+  return collect_all_but (device, 0, flow);
+}
+
+GstFlowReturn
 gst_vc2_device_drain (GstVc2Device *device, const GstEvent *event)
 {
   g_rec_mutex_lock (device->flight.lock);
-  const GstFlowReturn flow = gst_vc2_device_collect (device, 0, GST_FLOW_OK);
+  const GstFlowReturn flow = gst_vc2_device_collect (device, GST_FLOW_OK);
   g_rec_mutex_unlock (device->flight.lock);
 
   const gboolean starts_anew = event &&

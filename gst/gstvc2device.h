@@ -87,16 +87,15 @@ gboolean gst_vc2_device_may_use_gpu (GstVc2Device *device);
  * thread busy. None if the source is live. */
 void gst_vc2_device_choose_delay (GstVc2Device *device, gsize frame_bytes);
 
-/* Starts @job, and returns how many jobs to leave in flight. If input stalls,
- * another thread finishes those as they get done. */
-gint gst_vc2_device_submit (GstVc2Device *device, Vc2JobFunc run, gpointer job);
+/* Starts @job, and finishes those that have waited out the delay. If input
+ * stalls, another thread finishes the rest as they get done. */
+GstFlowReturn gst_vc2_device_submit (
+    GstVc2Device *device, Vc2JobFunc run, gpointer job, GstFlowReturn flow);
 
-/* Finishes jobs until at most @keep are in flight. A job that failed ends the
- * stream with an error. */
-GstFlowReturn gst_vc2_device_collect (
-    GstVc2Device *device, gint keep, GstFlowReturn flow);
+/* Finishes all jobs. One that failed ends the stream with an error. */
+GstFlowReturn gst_vc2_device_collect (GstVc2Device *device, GstFlowReturn flow);
 
-/* Finishes all jobs, for a caller that cannot pass a refusal upstream; the next
+/* The same, for a caller that cannot pass a refusal upstream; the next
  * frame does. @event is the cause, or NULL. A new segment lifts an EOS. */
 GstFlowReturn gst_vc2_device_drain (
     GstVc2Device *device, const GstEvent *event);

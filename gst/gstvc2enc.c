@@ -86,15 +86,9 @@ finish_job (GstElement *element, gpointer data, GstFlowReturn flow)
 }
 
 static GstFlowReturn
-collect (GstVc2Enc *self, gint keep, GstFlowReturn flow)
-{
-  return gst_vc2_device_collect (&self->device, keep, flow);
-}
-
-static GstFlowReturn
 drain (GstVideoEncoder *encoder)
 {
-  return collect (GST_VC2_ENC (encoder), 0, GST_FLOW_OK);
+  return gst_vc2_device_collect (&GST_VC2_ENC (encoder)->device, GST_FLOW_OK);
 }
 
 static gboolean
@@ -103,7 +97,7 @@ flush (GstVideoEncoder *encoder)
   GstVc2Enc *self = GST_VC2_ENC (encoder);
 
   if (self->device.engine)
-    collect (self, 0, GST_FLOW_FLUSHING);
+    gst_vc2_device_collect (&self->device, GST_FLOW_FLUSHING);
   self->device.held = 0;
   return TRUE;
 }
@@ -162,8 +156,7 @@ handle_frame (GstVideoEncoder *encoder, GstVideoCodecFrame *frame)
   if (!gst_vc2_stream_goes_on (flow))
     return finish_job (GST_ELEMENT (self), job, flow);
 
-  const gint keep = gst_vc2_device_submit (&self->device, run, job);
-  return collect (self, keep, flow);
+  return gst_vc2_device_submit (&self->device, run, job, flow);
 }
 
 static gboolean

@@ -23,12 +23,6 @@ finish_job (GstElement *element, gpointer job, GstFlowReturn flow)
 }
 
 static GstFlowReturn
-collect (GstVc2Stage *self, gint keep, GstFlowReturn flow)
-{
-  return gst_vc2_device_collect (&self->device, keep, flow);
-}
-
-static GstFlowReturn
 push_turned_run (GstVc2Stage *self, GstFlowReturn flow)
 {
   for (GList *link = self->run; link && flow == GST_FLOW_OK; link = link->next)
@@ -41,7 +35,7 @@ push_turned_run (GstVc2Stage *self, GstFlowReturn flow)
 static GstFlowReturn
 end_run (GstVc2Stage *self, GstFlowReturn flow)
 {
-  return push_turned_run (self, collect (self, 0, flow));
+  return push_turned_run (self, gst_vc2_device_collect (&self->device, flow));
 }
 
 static GstFlowReturn
@@ -64,9 +58,7 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   if (!job)
     return flow;
 
-  const gint keep =
-      gst_vc2_device_submit (&self->device, CLASS_OF (self)->run, job);
-  return collect (self, keep, flow);
+  return gst_vc2_device_submit (&self->device, CLASS_OF (self)->run, job, flow);
 }
 
 static gboolean
@@ -94,7 +86,7 @@ gst_vc2_stage_set_output (
   g_autoptr (GstCaps) output = gst_vc2_caps_add_metadata (caps, stage->sinkpad);
   g_autoptr (GstCaps) current = gst_pad_get_current_caps (stage->srcpad);
   const GstFlowReturn flow = current && gst_caps_is_equal (current, output)
-      ? collect (stage, 0, GST_FLOW_OK)
+      ? gst_vc2_device_collect (&stage->device, GST_FLOW_OK)
       : end_run (stage, GST_FLOW_OK);
 
   if (flow != GST_FLOW_OK || !announce (stage, output)) {
