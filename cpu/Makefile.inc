@@ -28,9 +28,10 @@ libcpu_la_SOURCES = \
 # The kernels are built once for each instruction set. They need -O3.
 kernel_flags = $(AM_CFLAGS) -fopenmp-simd 
 kernel_sources = \
-	cpu/kernels/helpers.c \
+	cpu/kernels/blur.c \
 	cpu/kernels/pack.c \
 	cpu/kernels/predict.c \
+	cpu/kernels/reduce.c \
 	cpu/kernels/remap.c \
 	cpu/kernels/tier.c \
 	cpu/kernels/tier.h \

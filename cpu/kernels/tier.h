@@ -21,6 +21,7 @@
 /* For loops too short to leave to the vectoriser. */
 typedef int32_t Lanes __attribute__ ((vector_size (4 * VC2_LANES)));
 typedef int16_t Halves __attribute__ ((vector_size (sizeof (Lanes))));
+typedef uint64_t Pairs __attribute__ ((vector_size (sizeof (Lanes))));
 
 VC2_INLINE Lanes
 load_lanes (const void *at)
@@ -37,6 +38,12 @@ store_lanes (void *at, Lanes lanes)
   memcpy (at, &lanes, sizeof lanes);
 }
 
+VC2_INLINE uint32_t
+value_at (const uint8_t *row, ptrdiff_t i, int sample_size, int shift)
+{
+  return vc2_sample_load (row + i * sample_size, sample_size) >> shift;
+}
+
 #if VC2_LANES == 16
 #define LOAD_UINT8(at) \
   ((Lanes) _mm512_cvtepu8_epi32 (_mm_loadu_si128 ((const void *) (at))))
@@ -44,6 +51,8 @@ store_lanes (void *at, Lanes lanes)
   ((Lanes) _mm512_cvtepi16_epi32 (_mm256_loadu_si256 ((const void *) (at))))
 #define LOAD_HALVES(at) \
   ((Halves) _mm512_cvtepu8_epi16 (_mm256_loadu_si256 ((const void *) (at))))
+#define MULTIPLY_LOW(a, b) \
+  ((Pairs) _mm512_mul_epu32 ((__m512i) (a), (__m512i) (b)))
 #elif VC2_LANES == 8
 #define LOAD_UINT8(at) \
   ((Lanes) _mm256_cvtepu8_epi32 (_mm_loadl_epi64 ((const void *) (at))))
@@ -51,6 +60,8 @@ store_lanes (void *at, Lanes lanes)
   ((Lanes) _mm256_cvtepi16_epi32 (_mm_loadu_si128 ((const void *) (at))))
 #define LOAD_HALVES(at) \
   ((Halves) _mm256_cvtepu8_epi16 (_mm_loadu_si128 ((const void *) (at))))
+#define MULTIPLY_LOW(a, b) \
+  ((Pairs) _mm256_mul_epu32 ((__m256i) (a), (__m256i) (b)))
 #else
 #define LOAD_AS(type, at) \
   ((Lanes) { ((const type *) (at))[0], ((const type *) (at))[1], \
@@ -70,4 +81,5 @@ void VC2_TIERED (vc2_kernels_init_unpack) (Vc2Kernels *kernels);
 void VC2_TIERED (vc2_kernels_init_pack) (Vc2Kernels *kernels);
 void VC2_TIERED (vc2_kernels_init_predict) (Vc2Kernels *kernels);
 void VC2_TIERED (vc2_kernels_init_remap) (Vc2Kernels *kernels);
-void VC2_TIERED (vc2_kernels_init_helpers) (Vc2Kernels *kernels);
+void VC2_TIERED (vc2_kernels_init_blur) (Vc2Kernels *kernels);
+void VC2_TIERED (vc2_kernels_init_reduce) (Vc2Kernels *kernels);
