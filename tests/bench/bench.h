@@ -66,7 +66,7 @@ double clip_fps (const char *description, GstSample *clip);
 /* The median time for a frame from a live source, in milliseconds. */
 double pipeline_latency (const char *description, GPtrArray *input);
 
-/* For a whole pipeline with a sink named "sink", and for playbin. */
+/* Medians, for a whole pipeline with a sink named "sink" or for playbin. */
 typedef struct
 {
   double first_frame_ms, fps;

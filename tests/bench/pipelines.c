@@ -6,6 +6,7 @@
 #define CACHE_BYTES (160 << 20)
 #define MAX_COPIES 64
 #define WARM_UP_FRAMES 40
+#define MOST_PLAYS 9
 
 static GstContext *shared_context;
 
@@ -285,8 +286,8 @@ note_arrival (
     arrivals->warm = arrivals->last;
 }
 
-Playback
-pipeline_play (const char *description)
+static Playback
+play_once (const char *description)
 {
   GstElement *pipeline = pipeline_new (description);
   g_autoptr (GstElement) bin = NULL;
@@ -307,6 +308,22 @@ pipeline_play (const char *description)
   pipeline_free (pipeline);
   return (Playback){ 1000 * (arrivals.first - start),
     (arrivals.frames - 1 - WARM_UP_FRAMES) / (arrivals.last - arrivals.warm) };
+}
+
+Playback
+pipeline_play (const char *description)
+{
+  double first_frame_ms[MOST_PLAYS], fps[MOST_PLAYS];
+  const double deadline = now () + MOST_PLAYS * options.seconds;
+  int n = 0;
+
+  do {
+    const Playback playback = play_once (description);
+
+    first_frame_ms[n] = playback.first_frame_ms;
+    fps[n] = playback.fps;
+  } while (++n < MOST_PLAYS && now () < deadline);
+  return (Playback){ median (first_frame_ms, n), median (fps, n) };
 }
 
 void
