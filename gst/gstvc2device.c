@@ -217,37 +217,49 @@ is_paced (GstVc2Device *device)
   return device->burst_frames++ < device->paced_frames && device->may_be_paced;
 }
 
-static GstFlowReturn
-finish_jobs (GstVc2Device *device, gint keep, GstFlowReturn flow)
+/* Returns FALSE if the oldest job is one of @keep that are still running. */
+static gboolean
+finish_next_job (GstVc2Device *device, gint keep, GstFlowReturn *flow)
 {
-  GError *error = NULL;
+  g_autoptr (GError) error = NULL;
+  gpointer job = vc2_engine_collect (device->engine, keep, &error);
 
-  for (gpointer job;
-      (job = vc2_engine_collect (device->engine, keep, &error));) {
-    if (error && gst_vc2_stream_goes_on (flow))
-      flow = gst_vc2_post_error (device->element, g_steal_pointer (&error));
-    g_clear_error (&error);
-    flow = device->flight.finish (device->element, job, flow);
-  }
-  return flow;
+  if (error && gst_vc2_stream_goes_on (*flow))
+    *flow = gst_vc2_post_error (device->element, g_steal_pointer (&error));
+  if (job)
+    *flow = device->flight.finish (device->element, job, *flow);
+  return job != NULL;
 }
 
 /* A pad is active before its element has started, but under the state lock. */
+static gboolean
+is_running (GstPad *pad)
+{
+  g_autoptr (GstElement) element = gst_pad_get_parent_element (pad);
+
+  if (element && !GST_STATE_TRYLOCK (element))
+    return FALSE;
+  if (element)
+    GST_STATE_UNLOCK (element);
+  return gst_pad_is_active (pad);
+}
+
+/* Looks through ghost pads, which an application relinks in place of ours. */
 static gboolean
 peer_is_running (GstPad *srcpad)
 {
   g_autoptr (GstPad) peer = gst_pad_get_peer (srcpad);
 
-  if (!peer || !gst_pad_is_active (peer))
-    return FALSE;
+  while (peer && is_running (peer)) {
+    if (!GST_IS_PROXY_PAD (peer))
+      return TRUE;
 
-  g_autoptr (GstElement) element = gst_pad_get_parent_element (peer);
-  if (!element)
-    return TRUE;
-  if (!GST_STATE_TRYLOCK (element))
-    return FALSE;
-  GST_STATE_UNLOCK (element);
-  return TRUE;
+    g_autoptr (GstPad) onward =
+        GST_PAD (gst_proxy_pad_get_internal (GST_PROXY_PAD (peer)));
+    gst_object_unref (peer);
+    peer = onward ? gst_pad_get_peer (onward) : NULL;
+  }
+  return FALSE;
 }
 
 /* Upstream may itself be waiting for these frames to come out, for instance
@@ -261,11 +273,13 @@ finish_done_jobs (gpointer data)
     return FALSE;
 
   /* An application may have blocked the input in order to relink the output. */
-  if (peer_is_running (device->flight.srcpad)) {
-    g_rec_mutex_lock (device->flight.lock);
-    device->pending_flow = finish_jobs (device, G_MAXINT, GST_FLOW_OK);
-    g_rec_mutex_unlock (device->flight.lock);
-  }
+  GstFlowReturn flow = GST_FLOW_OK;
+  g_rec_mutex_lock (device->flight.lock);
+  while ((flow != GST_FLOW_OK || peer_is_running (device->flight.srcpad)) &&
+      finish_next_job (device, G_MAXINT, &flow))
+    continue;
+  device->pending_flow = flow;
+  g_rec_mutex_unlock (device->flight.lock);
   if (device->pending_flow == GST_FLOW_NOT_NEGOTIATED)
     GST_ELEMENT_FLOW_ERROR (device->element, device->pending_flow);
   return vc2_engine_has_jobs_in_flight (device->engine);
@@ -277,7 +291,8 @@ collect_all_but (GstVc2Device *device, gint keep, GstFlowReturn flow)
   if (device->pending_flow <= GST_FLOW_EOS && flow != GST_FLOW_FLUSHING)
     flow = device->pending_flow;
   device->pending_flow = GST_FLOW_OK;
-  flow = finish_jobs (device, keep, flow);
+  while (finish_next_job (device, keep, &flow))
+    continue;
   device->collected_at = g_get_monotonic_time ();
   return flow;
 }
@@ -289,7 +304,7 @@ gst_vc2_device_submit (
   /* If the output is refused or has nowhere to go, upstream should hear now. */
   const gboolean at_once = is_paced (device) ||
       device->pending_flow != GST_FLOW_OK ||
-      !gst_pad_is_linked (device->flight.srcpad);
+      !peer_is_running (device->flight.srcpad);
   /* The delay builds up, so that the first frame is not kept waiting. */
   const gint keep = at_once ? 0 : MIN (device->held, device->delay);
 

@@ -123,10 +123,9 @@ GST_END_TEST;
 
 /* As if the input were blocked. Returns the pad that it was linked to. */
 static GstPad *
-unlink_output (GstHarness *harness)
+unlink_output (GstHarness *harness, GstPad *output)
 {
   g_autoptr (GstPad) input = decoder_pad (harness, "sink");
-  g_autoptr (GstPad) output = decoder_pad (harness, "src");
   GstPad *peer = gst_pad_get_peer (output);
 
   GST_PAD_STREAM_LOCK (input);
@@ -147,12 +146,73 @@ GST_START_TEST (test_relinking_in_a_stall_loses_nothing)
 
     push_frames (harness, stream, 0, 8);
 
-    g_autoptr (GstPad) peer = unlink_output (harness);
+    g_autoptr (GstPad) peer = unlink_output (harness, output);
     gst_element_set_state (GST_PAD_PARENT (peer), GST_STATE_READY);
     stall ();
     assert_equals_int (gst_pad_link (output, peer), GST_PAD_LINK_OK);
     stall ();
     gst_element_set_state (GST_PAD_PARENT (peer), GST_STATE_PLAYING);
+    await_frames (harness, 0, 8);
+  }
+}
+GST_END_TEST;
+
+/* Slower to decode than to push, so that several frames are in flight. */
+static Stream *
+slow_stream (void)
+{
+  StreamFormat format = small_format ();
+
+  format.width = 1280;
+  format.height = 720;
+  return random_stream (format, 8);
+}
+
+/* As when the decoder is in decodebin. */
+GST_START_TEST (test_relinking_a_ghost_pad_loses_nothing)
+{
+  g_autoptr (Stream) stream = slow_stream ();
+  g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[0]);
+  g_autoptr (GstPad) ghost = gst_pad_get_peer (harness->sinkpad);
+
+  push_frames (harness, stream, 0, 8);
+
+  g_autoptr (GstPad) peer = unlink_output (harness, ghost);
+  stall ();
+  assert_equals_int (gst_pad_link (ghost, peer), GST_PAD_LINK_OK);
+  await_frames (harness, 0, 8);
+}
+GST_END_TEST;
+
+static GstPadProbeReturn
+unlink_slowly (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  g_autoptr (GstPad) output = gst_pad_get_peer (pad);
+
+  stall ();
+  gst_pad_unlink (output, pad);
+  return GST_PAD_PROBE_OK;
+}
+
+/* A slow neighbour leaves an application time for that. */
+GST_START_TEST (test_relinking_between_held_frames_loses_nothing)
+{
+  g_autoptr (Stream) stream = slow_stream ();
+
+  for (int d = 0; d < N_DECODERS; d++) {
+    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
+    g_autoptr (GstPad) output = decoder_pad (harness, "src");
+    g_autoptr (GstPad) peer = gst_pad_get_peer (output);
+
+    push_frames (harness, stream, 0, 8);
+    gst_pad_add_probe (
+        peer, GST_PAD_PROBE_TYPE_BUFFER, unlink_slowly, NULL, NULL);
+    for (int n = 0; n < 500 && gst_harness_buffers_received (harness) < 8;
+        n++) {
+      stall ();
+      if (!gst_pad_is_linked (output))
+        assert_equals_int (gst_pad_link (output, peer), GST_PAD_LINK_OK);
+    }
     await_frames (harness, 0, 8);
   }
 }
@@ -165,9 +225,12 @@ GST_START_TEST (test_unlinked_output_is_reported_at_once)
 
   for (int d = 0; d < N_DECODERS; d++) {
     g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
+    /* That of vc2dec is the bin's ghost pad. */
+    g_autoptr (GstPad) output = d == 0 ? gst_pad_get_peer (harness->sinkpad)
+                                       : decoder_pad (harness, "src");
 
     push_frames (harness, stream, 0, 1);
-    gst_object_unref (unlink_output (harness));
+    gst_object_unref (unlink_output (harness, output));
     for (int f = 1; f < 12; f++)
       assert_equals_int (offer_frame (harness, stream, f), GST_FLOW_NOT_LINKED);
   }
@@ -304,6 +367,9 @@ in_flight_suite (void)
   add_test_on_each_backend (
       tcase, test_frame_past_its_segment_does_not_end_the_next);
   add_test_on_each_backend (tcase, test_relinking_in_a_stall_loses_nothing);
+  add_test_on_each_backend (tcase, test_relinking_a_ghost_pad_loses_nothing);
+  add_test_on_each_backend (
+      tcase, test_relinking_between_held_frames_loses_nothing);
   add_test_on_each_backend (tcase, test_unlinked_output_is_reported_at_once);
   add_test_on_each_backend (tcase, test_reconfiguring_keeps_the_caps);
   add_test_on_each_backend (tcase, test_flush_drops_frames_in_flight);
