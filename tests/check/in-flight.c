@@ -218,22 +218,35 @@ GST_START_TEST (test_relinking_between_held_frames_loses_nothing)
 }
 GST_END_TEST;
 
-/* Otherwise a source with few buffers would wait for them for ever. */
-GST_START_TEST (test_unlinked_output_is_reported_at_once)
+static void
+assert_reports_unlinking (GstHarness *harness, GstPad *output)
 {
   g_autoptr (Stream) stream = random_stream (small_format (), 12);
 
+  push_frames (harness, stream, 0, 1);
+  gst_object_unref (unlink_output (harness, output));
+  for (int f = 1; f < 12; f++)
+    assert_equals_int (offer_frame (harness, stream, f), GST_FLOW_NOT_LINKED);
+}
+
+/* Otherwise a source with few buffers would wait for them for ever. */
+GST_START_TEST (test_unlinked_output_is_reported_at_once)
+{
   for (int d = 0; d < N_DECODERS; d++) {
     g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[d]);
-    /* That of vc2dec is the bin's ghost pad. */
-    g_autoptr (GstPad) output = d == 0 ? gst_pad_get_peer (harness->sinkpad)
-                                       : decoder_pad (harness, "src");
+    g_autoptr (GstPad) output = decoder_pad (harness, "src");
 
-    push_frames (harness, stream, 0, 1);
-    gst_object_unref (unlink_output (harness, output));
-    for (int f = 1; f < 12; f++)
-      assert_equals_int (offer_frame (harness, stream, f), GST_FLOW_NOT_LINKED);
+    assert_reports_unlinking (harness, output);
   }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_unlinked_ghost_pad_is_reported_at_once)
+{
+  g_autoptr (GstHarness) harness = file_harness_new (BACKEND, decoders[0]);
+  g_autoptr (GstPad) ghost = gst_pad_get_peer (harness->sinkpad);
+
+  assert_reports_unlinking (harness, ghost);
 }
 GST_END_TEST;
 
@@ -371,6 +384,7 @@ in_flight_suite (void)
   add_test_on_each_backend (
       tcase, test_relinking_between_held_frames_loses_nothing);
   add_test_on_each_backend (tcase, test_unlinked_output_is_reported_at_once);
+  add_test_on_each_backend (tcase, test_unlinked_ghost_pad_is_reported_at_once);
   add_test_on_each_backend (tcase, test_reconfiguring_keeps_the_caps);
   add_test_on_each_backend (tcase, test_flush_drops_frames_in_flight);
   add_test_on_each_backend (tcase, test_live_stream_has_no_delay);
