@@ -78,6 +78,9 @@ finish_job (GstElement *element, gpointer data, GstFlowReturn flow)
   }
   frame->dts = frame->pts;
   GST_VIDEO_CODEC_FRAME_SET_SYNC_POINT (frame);
+  /* In reverse, a decoder would take the frames for one run, and turn it. */
+  if (GST_VIDEO_ENCODER (element)->input_segment.rate < 0)
+    GST_BUFFER_FLAG_SET (frame->output_buffer, GST_BUFFER_FLAG_DISCONT);
 
   const GstFlowReturn pushed =
       gst_video_encoder_finish_frame (GST_VIDEO_ENCODER (element), frame);

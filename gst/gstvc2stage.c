@@ -8,17 +8,23 @@ G_DEFINE_ABSTRACT_TYPE (GstVc2Stage, gst_vc2_stage, GST_TYPE_ELEMENT)
 
 #define CLASS_OF(stage) (GST_VC2_STAGE_CLASS (G_OBJECT_GET_CLASS (stage)))
 
+static gboolean
+turns_runs (const GstVc2Stage *self)
+{
+  return self->backwards && CLASS_OF (self)->turns_runs;
+}
+
 static GstFlowReturn
 finish_job (GstElement *element, gpointer job, GstFlowReturn flow)
 {
   GstVc2Stage *self = GST_VC2_STAGE (element);
   GstBuffer *output = CLASS_OF (self)->finish (self, job, flow == GST_FLOW_OK);
 
-  if (output && self->backwards) {
-    /* Once turned, each is a run of its own. */
+  /* Frames leave last first, so each is a run of its own. */
+  if (output && self->backwards)
     GST_BUFFER_FLAG_SET (output, GST_BUFFER_FLAG_DISCONT);
+  if (output && turns_runs (self))
     self->run = g_list_prepend (self->run, g_steal_pointer (&output));
-  }
   return output ? gst_pad_push (self->srcpad, output) : flow;
 }
 
@@ -45,7 +51,7 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   GstFlowReturn flow = GST_FLOW_OK;
   gpointer job = NULL;
 
-  if (self->backwards &&
+  if (turns_runs (self) &&
       (GST_BUFFER_IS_DISCONT (buffer) ||
           GST_BUFFER_PTS (buffer) < self->last_pts))
     flow = end_run (self, flow);
@@ -134,7 +140,7 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
     const GstSegment *segment;
 
     gst_event_parse_segment (event, &segment);
-    self->backwards = CLASS_OF (self)->turns_runs && segment->rate < 0;
+    self->backwards = segment->rate < 0;
   }
   if (type == GST_EVENT_CAPS) {
     GstCaps *caps;

@@ -22,7 +22,7 @@ typedef struct
   GList *early_events; /* that wait for output caps */
   gboolean backwards;
   GstClockTime last_pts;
-  GList *run; /* its output so far, last first, if @backwards */
+  GList *run; /* its output so far, last first, if it turns runs */
   gboolean had_input, had_picture;
   GstClockTime latency;
 } GstVc2Stage;

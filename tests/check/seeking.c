@@ -260,6 +260,43 @@ GST_START_TEST (test_reverse_play_of_matroska)
 }
 GST_END_TEST;
 
+/* As videotestsrc sends its frames in reverse. */
+static GstPadProbeReturn
+make_one_run (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  info->data = gst_buffer_make_writable (info->data);
+  GST_BUFFER_FLAG_UNSET (info->data, GST_BUFFER_FLAG_DISCONT);
+  return GST_PAD_PROBE_OK;
+}
+
+/* Its frames are in reverse already, and a decoder must not turn them again. */
+GST_START_TEST (test_reverse_play_through_an_encoder)
+{
+  static const char *const encoders[] = { "vc2enc",
+    "vc2wavelet ! vc2entropyenc" };
+  static const char *const readers[] = { "vc2dec", "vc2parse ! vc2dec",
+    "vc2parse ! vc2entropydec ! vc2wavelet" };
+
+  for (size_t e = 0; e < G_N_ELEMENTS (encoders); e++) {
+    for (size_t d = 0; d < G_N_ELEMENTS (readers); d++) {
+      g_autofree char *route =
+          g_strdup_printf ("vc2parse ! vc2dec ! "
+                           "identity name=raw ! %s rate-control=lossless ! %s",
+              encoders[e], readers[d]);
+      g_autoptr (Player) player = player_new (BACKEND, route, path);
+      g_autoptr (GstPad) raw = gst_element_get_static_pad (
+          child_named (player->pipeline, "raw"), "src");
+
+      gst_pad_add_probe (
+          raw, GST_PAD_PROBE_TYPE_BUFFER, make_one_run, NULL, NULL);
+      player_seek (player, -1, GST_SEEK_FLAG_ACCURATE, AT (4), AT (28));
+      assert_plays (player, 27, 4);
+      assert_player_ends (player);
+    }
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_capture_is_recognised_and_seekable)
 {
   g_autoptr (GByteArray) capture = g_byte_array_new ();
@@ -358,6 +395,7 @@ seeking_suite (void)
   tcase_add_loop_test (tcase, test_stepping_then_playing_on, 0, N_ROUTES);
   add_test_on_each_backend (tcase, test_reverse_play);
   add_test_on_each_backend (tcase, test_reverse_play_of_matroska);
+  add_test_on_each_backend (tcase, test_reverse_play_through_an_encoder);
   tcase_add_loop_test (
       tcase, test_capture_is_recognised_and_seekable, 0, N_ROUTES);
   tcase_add_test (tcase, test_seek_past_4_gib);
