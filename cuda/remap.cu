@@ -100,6 +100,7 @@ struct GatheredPlane
   Vc2Plane plane;
   Vc2Channel from[VC2_MAX_CHANNELS], to[VC2_MAX_CHANNELS];
   int sample_size;
+  bool turns_words;
 };
 
 /* Planes with one size of sample, and either one channel each or several. */
@@ -108,23 +109,16 @@ struct Gathering
   GatheredPlane planes[VC2_MAX_CHANNELS];
 };
 
-__device__ __forceinline__ bool
-is_sideways (const Vc2Channel &from)
-{
-  return ABS (from.step) > ABS (from.stride);
-}
-
-/* Threads go along the source's rows, whichever way those run in the tile. Each
- * sample fills @Repeats rows of it. */
-template <typename Sample, int Repeats>
+/* Threads go along the source's rows, whichever way those run in the tile. */
+template <typename Sample>
 __device__ __forceinline__ void
 gather_channel (const Vc2Channel &from, const Vc2Channel &to, Sample *tile,
     int pitch, int step)
 {
-  constexpr int LINES = TILE_THREADS * Repeats / TILE;
-  const bool sideways = Repeats > 1 || is_sideways (from);
-  const int along = (int) threadIdx.x * Repeats % TILE;
-  const int across = (int) threadIdx.x * Repeats / TILE;
+  constexpr int LINES = TILE_THREADS / TILE;
+  const bool sideways = ABS (from.step) > ABS (from.stride);
+  const int along = (int) threadIdx.x % TILE;
+  const int across = (int) threadIdx.x / TILE;
   const int left = (int) blockIdx.x * TILE;
   const int top = (int) blockIdx.y * TILE;
   const int x = sideways ? across : along;
@@ -133,9 +127,7 @@ gather_channel (const Vc2Channel &from, const Vc2Channel &to, Sample *tile,
   const int dy = sideways ? 0 : LINES;
 
   auto put = [&] (int n, uint32_t sample) {
-    VC2_UNROLL
-    for (int r = 0; r < Repeats; r++)
-      tile[(y + n * dy + r) * pitch + (x + n * dx) * step] = (Sample) sample;
+    tile[(y + n * dy) * pitch + (x + n * dx) * step] = (Sample) sample;
   };
 
   /* Away from the edges, the addresses go in equal steps. */
@@ -171,6 +163,47 @@ gather_channel (const Vc2Channel &from, const Vc2Channel &to, Sample *tile,
   }
 }
 
+/* The same for a plane that turns, with each thread reading whole words. The
+ * chroma of 4:2:2 is @Resampled: two of its rows make two rows of the tile. */
+template <typename Sample, bool Resampled>
+__device__ __forceinline__ void
+turn_words (const Vc2Channel &from, Sample *tile, int pitch)
+{
+  using Word = Vector<Sample, 4 / sizeof (Sample)>;
+  constexpr int SAMPLES = sizeof (Word) / sizeof (Sample);
+  constexpr int ROWS = SAMPLES << Resampled;
+  constexpr int LINES = TILE_THREADS * ROWS / TILE;
+  const int x = (int) threadIdx.x * ROWS / TILE;
+  const int y = (int) threadIdx.x * ROWS % TILE;
+  const bool backwards = from.stride < 0;
+  const int row =
+      MIN (((int) blockIdx.y * TILE + y) >> Resampled, from.height - SAMPLES);
+  const uint8_t *first =
+      vc2_channel_at (&from, 0, backwards ? row + SAMPLES - 1 : row);
+  Word words[TILE / LINES][2];
+
+  VC2_UNROLL
+  for (int n = 0; n < TILE / LINES; n++) {
+    const int column = MIN (
+        ((int) blockIdx.x * TILE + x + n * LINES) << Resampled, from.width - 1);
+    const bool paired = Resampled && column + 1 < from.width - from.unpaired;
+
+    words[n][0] = *(const Word *) (first + column * from.step);
+    words[n][1] = *(const Word *) (first + (column + paired) * from.step);
+  }
+
+  VC2_UNROLL
+  for (int n = 0; n < TILE / LINES; n++) {
+    VC2_UNROLL
+    for (int i = 0; i < ROWS; i++) {
+      const Sample own = words[n][0].at[i >> Resampled];
+
+      tile[(y + (backwards ? ROWS - 1 - i : i)) * pitch + x + n * LINES] =
+          Resampled ? (own + words[n][1].at[i >> Resampled]) / 2 : own;
+    }
+  }
+}
+
 template <typename Sample, int MaxChannels>
 __global__ void
 __launch_bounds__ (TILE_THREADS)
@@ -195,13 +228,12 @@ __launch_bounds__ (TILE_THREADS)
     const Vc2Channel &to = own.to[place];
     const int samples = pitch * 4 / (int) sizeof (Sample);
 
-    /* The chroma of 4:2:2, when it turns. */
-    if (from.sub_y > to.sub_y && is_sideways (from))
-      gather_channel<Sample, 2> (
-          from, to, (Sample *) tile + place, samples, n_channels);
+    if (MaxChannels > 1 || !own.turns_words)
+      gather_channel (from, to, (Sample *) tile + place, samples, n_channels);
+    else if (sizeof (Sample) < 4 && to.sub_x > from.sub_x)
+      turn_words<Sample, true> (from, (Sample *) tile, samples);
     else
-      gather_channel<Sample, 1> (
-          from, to, (Sample *) tile + place, samples, n_channels);
+      turn_words<Sample, false> (from, (Sample *) tile, samples);
   }
   __syncthreads ();
 
@@ -218,11 +250,26 @@ __launch_bounds__ (TILE_THREADS)
   }
 }
 
+/* Whether the columns of @from are whole, aligned words that cover @to. */
+bool
+can_turn_words (const Vc2Channel &from, const Vc2Channel &to, int sample_size)
+{
+  const int resampled = to.sub_x > from.sub_x;
+
+  return from.data && ABS (from.stride) == sample_size &&
+      to.sub_x == from.sub_x + resampled &&
+      from.sub_y == to.sub_y + resampled &&
+      to.height <= from.height << resampled &&
+      from.height * sample_size % 4 == 0 && from.step % 4 == 0 &&
+      is_aligned<uint32_t> (
+          vc2_channel_at (&from, 0, from.stride < 0 ? from.height - 1 : 0));
+}
+
 GatheredPlane
 describe_gathering (const Vc2Image *from, const Vc2Image *to,
     const Vc2Plane &plane, const Vc2Shuffle *shuffle)
 {
-  GatheredPlane gathered = { plane, {}, {}, to->sample_size };
+  GatheredPlane gathered = { plane, {}, {}, to->sample_size, false };
 
   for (int place = 0; place < plane.n_channels; place++) {
     gathered.from[place] = from->channels[plane.channels[place]];
@@ -234,6 +281,8 @@ describe_gathering (const Vc2Image *from, const Vc2Image *to,
     gathered.sample_size = shuffle->pixel_bytes;
     gathered.plane.n_channels = 1;
   }
+  gathered.turns_words =
+      can_turn_words (gathered.from[0], gathered.to[0], gathered.sample_size);
   return gathered;
 }
 

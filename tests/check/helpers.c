@@ -97,6 +97,31 @@ GST_START_TEST (test_filter_on_large_pictures)
 }
 GST_END_TEST;
 
+/* Rows that are a whole number of words take another path than the rest. */
+GST_START_TEST (test_turning_at_each_alignment)
+{
+  static const char *const formats[] = { "Y42B", "I422_10LE", "NV12", "BGRx" };
+  static const GstVideoOrientationMethod turns[] = { GST_VIDEO_ORIENTATION_90R,
+    GST_VIDEO_ORIENTATION_90L, GST_VIDEO_ORIENTATION_UL_LR,
+    GST_VIDEO_ORIENTATION_UR_LL };
+  GstHarness *harness = harness_new (BACKEND, FILTER);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (12);
+
+  for (size_t f = 0; f < G_N_ELEMENTS (formats); f++) {
+    for (int width = 129; width <= 136; width++) {
+      for (size_t t = 0; t < 2 * G_N_ELEMENTS (turns); t++) {
+        const GstVideoInfo info =
+            video_of (formats[f], width, 130 + (int) t % 2, random_scan (rand));
+
+        assert_helps_noise (
+            harness, rand, &(Helpers){ .direction = turns[t / 2] }, &info);
+      }
+    }
+  }
+  gst_harness_teardown (harness);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_filter_changes_layout)
 {
   static const char *const families[][12] = {
@@ -368,6 +393,7 @@ helpers_suite (void)
 
   add_test_on_each_backend (tcase, test_filter_on_every_format);
   add_test_on_each_backend (tcase, test_filter_on_large_pictures);
+  add_test_on_each_backend (tcase, test_turning_at_each_alignment);
   add_test_on_each_backend (tcase, test_filter_changes_layout);
   add_test_on_each_backend (tcase, test_nothing_overflows_at_8k);
   add_test_on_each_backend (tcase, test_flip_equals_videoflip);
