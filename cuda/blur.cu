@@ -7,11 +7,15 @@ namespace {
 /* A block is this wide, and its threads hold all its column sums. */
 constexpr int BLOCK_PIXELS = 512;
 template <int Channels>
-constexpr int PIXELS = Channels == 4 ? 4 : 8;
+constexpr int PIXELS = Channels % 2 ? 8 : 4;
 template <int Channels>
 constexpr int THREADS = BLOCK_PIXELS / PIXELS<Channels>;
 
-constexpr int STRIP_ROWS = 16;
+/* Strips are shorter where that is needed to give a large card its threads. */
+constexpr int MAX_STRIP_ROWS = 16;
+constexpr int MIN_STRIP_ROWS = 2;
+constexpr int BUSY_THREADS = 1 << 17;
+constexpr int GROUP_ROWS = 16;
 constexpr int SMALL_STRIP_ROWS = 8;
 
 /* Planes with the same number of channels. */
@@ -19,9 +23,10 @@ struct Blurring
 {
   Vc2Plane from[VC2_MAX_CHANNELS], to[VC2_MAX_CHANNELS];
   int radius, shift;
+  int strip_rows;
   Vc2BoxMean mean;
 
-  /* Column sums of each STRIP_ROWS rows, from row -radius. They spare a strip
+  /* Column sums of each GROUP_ROWS rows, from row -radius. They spare a strip
    * from adding up the whole box above it. */
   void *groups;
   int groups_per_plane, group_pitch;
@@ -180,9 +185,9 @@ sum_groups (const __grid_constant__ Blurring job)
   if (own.beyond)
     return;
   VC2_UNROLL
-  for (int n = 0; n < STRIP_ROWS; n++)
+  for (int n = 0; n < GROUP_ROWS; n++)
     own.add (
-        sums, own.load (from, (int) blockIdx.y * STRIP_ROWS + n - job.radius));
+        sums, own.load (from, (int) blockIdx.y * GROUP_ROWS + n - job.radius));
   group_sums<Sample, PIXELS<1>> (job, (int) blockIdx.y, own.x) = sums;
 }
 
@@ -265,7 +270,7 @@ __launch_bounds__ (THREADS<Channels>)
   const int thread = (int) threadIdx.x;
   const int left =
       (int) blockIdx.x * (THREADS<Channels> - 2 * outer) * PIXELS<Channels>;
-  const int top = (int) blockIdx.y * STRIP_ROWS;
+  const int top = (int) blockIdx.y * job.strip_rows;
   const Own own (from, left + (thread - outer) * PIXELS<Channels>, job.shift);
   typename Own::Sums columns = {};
 
@@ -275,22 +280,28 @@ __launch_bounds__ (THREADS<Channels>)
   if (thread < PIXELS<Channels>)
     prefixes[thread][0] = {};
 
-  const int n_groups = job.groups ? 2 * radius / STRIP_ROWS : 0;
+  /* The box above the strip is some rows, whole groups, and more rows. */
+  const int first_group = vc2_divide_up (top, GROUP_ROWS);
+  const int n_groups =
+      job.groups ? (top + 2 * radius) / GROUP_ROWS - first_group : 0;
+  const int grouped_rows = n_groups * GROUP_ROWS;
 #pragma unroll 4
   for (int group = 0; group < n_groups; group++) {
-    auto sums = group_sums<Sample, Own::N> (
-        job, (int) blockIdx.y + group, own.x * Channels);
+    auto sums =
+        group_sums<Sample, Own::N> (job, first_group + group, own.x * Channels);
 
     VC2_UNROLL
     for (int i = 0; i < Own::Sums::BYTES / 4; i++)
       columns.word (i) += sums.word (i);
   }
 #pragma unroll 8
-  for (int y = top - radius + n_groups * STRIP_ROWS; y < top + radius; y++)
-    own.add (columns, own.load (from, y));
+  for (int y = top; y < top + 2 * radius - grouped_rows; y++)
+    own.add (columns,
+        own.load (from,
+            y - radius + (y < first_group * GROUP_ROWS ? 0 : grouped_rows)));
 
   auto entering = own.load (from, top + radius);
-  for (int y = top; y < MIN (top + STRIP_ROWS, from.height); y++) {
+  for (int y = top; y < MIN (top + job.strip_rows, from.height); y++) {
     uint32_t sums[Own::N];
 
     own.add (columns, entering);
@@ -328,7 +339,6 @@ void
 launch_blur (Vc2Lane *lane, Blurring job, int n_planes)
 {
   const Vc2Plane &plane = job.from[0];
-  const int strips = vc2_divide_up (plane.height, STRIP_ROWS);
 
   if (job.radius == 1) {
     const dim3 block (WARP, 4);
@@ -340,8 +350,8 @@ launch_blur (Vc2Lane *lane, Blurring job, int n_planes)
         block, job);
     return;
   }
-  if (job.radius > STRIP_ROWS) {
-    job.groups_per_plane = strips + 2 * job.radius / STRIP_ROWS;
+  if (job.radius > GROUP_ROWS) {
+    job.groups_per_plane = (plane.height - 1 + 2 * job.radius) / GROUP_ROWS;
     job.group_pitch = (int) vc2_round_up (plane.width, PIXELS<1>) * Channels;
     job.groups = vc2_lane_scratch (lane, VC2_SCRATCH_TOTALS,
         sizeof (ColumnSum<Sample>) * n_planes * job.groups_per_plane *
@@ -351,11 +361,15 @@ launch_blur (Vc2Lane *lane, Blurring job, int n_planes)
             job.groups_per_plane, n_planes),
         dim3 (THREADS<Channels>), job);
   }
+
+  const int across = vc2_divide_up (plane.width,
+      (THREADS<Channels> - 2 * outer_threads<Channels> (job.radius)) *
+          PIXELS<Channels>);
+  const int threads_a_row = across * THREADS<Channels> * n_planes;
+  job.strip_rows = vc2_clamp (threads_a_row * plane.height / BUSY_THREADS,
+      MIN_STRIP_ROWS, MAX_STRIP_ROWS);
   launch (lane, blur_by_any<Sample, Channels>,
-      dim3 (vc2_divide_up (plane.width,
-                (THREADS<Channels> - 2 * outer_threads<Channels> (job.radius)) *
-                    PIXELS<Channels>),
-          strips, n_planes),
+      dim3 (across, vc2_divide_up (plane.height, job.strip_rows), n_planes),
       dim3 (THREADS<Channels>), job);
 }
 
@@ -377,7 +391,7 @@ vc2_cuda_blur (
 
   vc2_image_planes (to, targets);
   for (int first = 0, count = 0; first < n_planes; first += count) {
-    Blurring job = { {}, {}, radius, to->channels[0].shift,
+    Blurring job = { {}, {}, radius, to->channels[0].shift, 0,
       vc2_box_mean_for (radius), nullptr, 0, 0 };
 
     for (count = 0; first + count < n_planes &&

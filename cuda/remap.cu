@@ -69,15 +69,17 @@ bool
 describe_shuffle (
     ShuffledPlane &plane, const Vc2Shuffle &shuffle, const Vc2Plane &to)
 {
-  const int size = shuffle.pixel_bytes;
+  /* Pixels of any size that stay as they are move as bytes. */
+  const bool unchanged = shuffle.in_order && shuffle.pixels.step > 0;
+  const int size = unchanged ? 1 : shuffle.pixel_bytes;
 
   plane = {};
   plane.to = to;
   plane.mirrored = shuffle.pixels.step < 0;
   plane.from = shuffle.pixels.data + (plane.mirrored ? size - VECTOR_BYTES : 0);
   plane.from_stride = (int) shuffle.pixels.stride;
-  plane.row_bytes = to.width * size;
-  if (ABS (shuffle.pixels.step) != size || 8 % size ||
+  plane.row_bytes = to.width * shuffle.pixel_bytes;
+  if (ABS (shuffle.pixels.step) != shuffle.pixel_bytes || 8 % size ||
       !is_aligned<Bytes> (plane.from))
     return false;
 

@@ -97,6 +97,24 @@ GST_START_TEST (test_filter_on_large_pictures)
 }
 GST_END_TEST;
 
+/* The height of a GPU's strips grows with the picture's. */
+GST_START_TEST (test_blur_of_tall_pictures)
+{
+  static const int radii[] = { 3, 17, 26, 64 };
+  GstHarness *harness = harness_new (BACKEND, FILTER);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (13);
+
+  for (size_t n = 0; n < 3 * G_N_ELEMENTS (radii); n++) {
+    const GstVideoInfo info =
+        video_of (n % 3 ? "BGRx" : "P010_10LE", 3, 16384 - 1171 * (int) n, "");
+
+    assert_helps_noise (harness, rand,
+        &(Helpers){ .radius = radii[n % G_N_ELEMENTS (radii)] }, &info);
+  }
+  gst_harness_teardown (harness);
+}
+GST_END_TEST;
+
 /* Rows that are a whole number of words take another path than the rest. */
 GST_START_TEST (test_turning_at_each_alignment)
 {
@@ -393,6 +411,7 @@ helpers_suite (void)
 
   add_test_on_each_backend (tcase, test_filter_on_every_format);
   add_test_on_each_backend (tcase, test_filter_on_large_pictures);
+  add_test_on_each_backend (tcase, test_blur_of_tall_pictures);
   add_test_on_each_backend (tcase, test_turning_at_each_alignment);
   add_test_on_each_backend (tcase, test_filter_changes_layout);
   add_test_on_each_backend (tcase, test_nothing_overflows_at_8k);
