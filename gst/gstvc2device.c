@@ -231,17 +231,30 @@ finish_next_job (GstVc2Device *device, gint keep, GstFlowReturn *flow)
   return job != NULL;
 }
 
-/* A pad is active before its element has started, but under the state lock. */
+static gboolean
+is_paused_or_playing (GstElement *element)
+{
+  GST_OBJECT_LOCK (element);
+  const GstState state = GST_STATE (element);
+  GST_OBJECT_UNLOCK (element);
+  return state >= GST_STATE_PAUSED;
+}
+
+/* A pad is active before its element has started, but under the state lock. A
+ * seek holds that lock too, so it counts only below PAUSED. */
 static gboolean
 is_running (GstPad *pad)
 {
-  g_autoptr (GstElement) element = gst_pad_get_parent_element (pad);
-
-  if (element && !GST_STATE_TRYLOCK (element))
+  if (!gst_pad_is_active (pad))
     return FALSE;
-  if (element)
-    GST_STATE_UNLOCK (element);
-  return gst_pad_is_active (pad);
+
+  g_autoptr (GstElement) element = gst_pad_get_parent_element (pad);
+  if (!element || is_paused_or_playing (element))
+    return TRUE;
+  if (!GST_STATE_TRYLOCK (element))
+    return FALSE;
+  GST_STATE_UNLOCK (element);
+  return TRUE;
 }
 
 /* Looks through ghost pads, which an application relinks in place of ours. */

@@ -168,6 +168,26 @@ slow_stream (void)
   return random_stream (format, 8);
 }
 
+/* A seek holds that lock, and may wait for these frames if it does not flush.
+ */
+GST_START_TEST (test_neighbours_state_lock_holds_up_no_frame)
+{
+  g_autoptr (Stream) stream = slow_stream ();
+
+  for (int d = 0; d < N_DECODERS; d++) {
+    g_autofree char *line = g_strconcat (decoders[d], " ! identity", NULL);
+    g_autoptr (GstHarness) harness = file_harness_new (BACKEND, line);
+    g_autoptr (GstPad) output = decoder_pad (harness, "src");
+    g_autoptr (GstPad) peer = gst_pad_get_peer (output);
+
+    GST_STATE_LOCK (GST_PAD_PARENT (peer));
+    push_frames (harness, stream, 0, 8);
+    await_frames (harness, 0, 8);
+    GST_STATE_UNLOCK (GST_PAD_PARENT (peer));
+  }
+}
+GST_END_TEST;
+
 /* As when the decoder is in decodebin. */
 GST_START_TEST (test_relinking_a_ghost_pad_loses_nothing)
 {
@@ -380,6 +400,8 @@ in_flight_suite (void)
   add_test_on_each_backend (
       tcase, test_frame_past_its_segment_does_not_end_the_next);
   add_test_on_each_backend (tcase, test_relinking_in_a_stall_loses_nothing);
+  add_test_on_each_backend (
+      tcase, test_neighbours_state_lock_holds_up_no_frame);
   add_test_on_each_backend (tcase, test_relinking_a_ghost_pad_loses_nothing);
   add_test_on_each_backend (
       tcase, test_relinking_between_held_frames_loses_nothing);
