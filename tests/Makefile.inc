@@ -73,6 +73,7 @@ tests_check_suites_SOURCES = \
 	tests/check/dirac.c \
 	tests/check/devices.c \
 	tests/check/encoder-element.c \
+	tests/check/encoder-flight.c \
 	tests/check/encoder-peers.c \
 	tests/check/encoder-rate.c \
 	tests/check/encoder.c \

@@ -1,10 +1,6 @@
-/* The headers, timing and negotiation of the encoders. */
+/* What the encoders say of a stream: its headers, caps and metas. */
 #include "tests/check/encoders.h"
 #include "tests/check/suites.h"
-
-#define UNIT_HEADER_BYTES 13
-#define NEXT_OFFSET_AT 5
-#define N_FRAMES 20
 
 GST_START_TEST (test_headers_tell_the_truth)
 {
@@ -74,25 +70,6 @@ GST_START_TEST (test_field_order_may_come_from_buffers)
 }
 GST_END_TEST;
 
-static guint32
-read_number (GstBuffer *buffer, gsize offset)
-{
-  guint32 number;
-
-  assert_equals_int (
-      gst_buffer_extract (buffer, offset, &number, sizeof number),
-      sizeof number);
-  return GUINT32_FROM_BE (number);
-}
-
-/* The first picture follows the sequence header. */
-static guint32
-picture_number (GstBuffer *coded)
-{
-  return read_number (
-      coded, read_number (coded, NEXT_OFFSET_AT) + UNIT_HEADER_BYTES);
-}
-
 static void
 flush (GstHarness *harness)
 {
@@ -119,59 +96,6 @@ GST_START_TEST (test_picture_numbers_keep_rising)
         flush (encoder);
     }
     gst_harness_teardown (encoder);
-  }
-}
-GST_END_TEST;
-
-static void
-assert_stamped (GstBuffer *coded, int n)
-{
-  fail_unless (coded, "frame %d is missing", n);
-  assert_equals_int (picture_number (coded), n);
-  assert_equals_uint64 (GST_BUFFER_PTS (coded), n * GST_SECOND / FEED_FPS);
-  assert_equals_uint64 (GST_BUFFER_DTS (coded), GST_BUFFER_PTS (coded));
-  assert_equals_uint64 (GST_BUFFER_DURATION (coded), GST_SECOND / FEED_FPS);
-  fail_if (GST_BUFFER_FLAG_IS_SET (coded, GST_BUFFER_FLAG_DELTA_UNIT));
-}
-
-GST_START_TEST (test_no_delay_when_live)
-{
-  const GstVideoInfo info = video_of ("I420", 64, 32, PROGRESSIVE);
-  g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
-
-  for (int r = 0; r < N_ROUTES; r++) {
-    GstHarness *encoder =
-        harness_new (BACKEND, "%s n-threads=4", encoder_routes[r]);
-
-    gst_harness_set_live (encoder, TRUE);
-    for (int n = 0; n < 8; n++) {
-      g_autoptr (GstBuffer) coded = pass_through (encoder, &info, frame);
-
-      assert_stamped (coded, n);
-    }
-    assert_equals_uint64 (gst_harness_query_latency (encoder), 0);
-    gst_harness_teardown (encoder);
-  }
-}
-GST_END_TEST;
-
-GST_START_TEST (test_paced_input_has_no_delay)
-{
-  const GstVideoInfo info = video_of ("I420", 64, 32, PROGRESSIVE);
-  g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
-
-  for (int r = 0; r < N_ROUTES; r++) {
-    g_autoptr (GstHarness) encoder =
-        harness_new (BACKEND, "%s n-threads=4", encoder_routes[r]);
-
-    gst_harness_set_live (encoder, FALSE);
-    for (int n = 0; n < 24; n++) {
-      g_usleep (n % 3 ? 0 : 10 * G_TIME_SPAN_MILLISECOND);
-      assert_equals_int (feed (encoder, &info, frame), GST_FLOW_OK);
-
-      g_autoptr (GstBuffer) coded = gst_harness_try_pull (encoder);
-      assert_stamped (coded, n);
-    }
   }
 }
 GST_END_TEST;
@@ -230,57 +154,6 @@ GST_START_TEST (test_region_stays_only_while_it_is_true)
 }
 GST_END_TEST;
 
-GST_START_TEST (test_frames_in_flight_come_out_in_order)
-{
-  for (int r = 0; r < N_ROUTES; r++) {
-    GstHarness *encoder =
-        harness_new (BACKEND, "%s n-threads=4", encoder_routes[r]);
-
-    harness_feed_as_file (encoder);
-    for (int n = 0; n < N_FRAMES; n++) {
-      const GstVideoInfo info = video_of ("I420", 64 + n / 9, 32, PROGRESSIVE);
-      g_autoptr (GstBuffer) frame = chessboard_frame (&info, n, 0);
-
-      assert_equals_int (feed (encoder, &info, frame), GST_FLOW_OK);
-    }
-    gst_harness_push_event (encoder, gst_event_new_eos ());
-    for (int n = 0; n < N_FRAMES; n++) {
-      g_autoptr (GstBuffer) coded = gst_harness_try_pull (encoder);
-
-      assert_stamped (coded, n);
-    }
-    gst_harness_teardown (encoder);
-  }
-}
-GST_END_TEST;
-
-/* The tee waits for the muxer, and that for the frames in flight. */
-GST_START_TEST (test_short_queue_beside_it_is_no_deadlock)
-{
-  static const char *const branches[] = { "vc2enc n-threads=8",
-    "vc2wavelet ! vc2entropyenc n-threads=8",
-    "vc2enc n-threads=8 ! vc2dec n-threads=8",
-    "vc2enc ! vc2entropydec n-threads=8 ! vc2wavelet" };
-
-  for (size_t b = 0; b < G_N_ELEMENTS (branches); b++)
-    pipeline_run (pipeline_new (BACKEND,
-        "videotestsrc num-buffers=30 ! video/x-raw,format=I420 ! "
-        "tee name=tee ! queue ! %s ! matroskamux name=muxer ! fakesink "
-        "tee. ! queue max-size-buffers=1 ! muxer.",
-        branches[b]));
-}
-GST_END_TEST;
-
-GST_START_TEST (test_slow_source_hears_of_a_refusal)
-{
-  for (int r = 0; r < N_ROUTES; r++)
-    pipeline_run (pipeline_new (BACKEND,
-        "videotestsrc ! video/x-raw,format=I420 ! identity sleep-time=10000 ! "
-        "%s n-threads=8 ! identity eos-after=5 ! fakesink",
-        encoder_routes[r]));
-}
-GST_END_TEST;
-
 GST_START_TEST (test_encodebin_finds_the_encoder)
 {
   GstElement *pipeline = pipeline_new (BACKEND,
@@ -296,27 +169,6 @@ GST_START_TEST (test_encodebin_finds_the_encoder)
           GST_BIN (pipeline), "vc2enc");
   assert_equals_int (gst_iterator_next (encoders, &found), GST_ITERATOR_OK);
   pipeline_free (pipeline);
-}
-GST_END_TEST;
-
-GST_START_TEST (test_unlinked_encoder_keeps_no_frames)
-{
-  GstHarness *encoder = harness_new (BACKEND, WHOLE_ENCODER " n-threads=4");
-  GstVideoEncoder *it =
-      GST_VIDEO_ENCODER (child_named (encoder->element, "it"));
-  g_autoptr (GstPad) source = gst_pad_get_peer (encoder->sinkpad);
-
-  harness_feed_as_file (encoder);
-  fail_unless (gst_pad_unlink (source, encoder->sinkpad));
-  for (int n = 0; n < N_FRAMES; n++) {
-    const GstVideoInfo info = video_of ("I420", 640 + n / 9, 360, PROGRESSIVE);
-    g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
-
-    feed (encoder, &info, frame);
-  }
-  gst_harness_push_event (encoder, gst_event_new_gap (GST_SECOND, GST_SECOND));
-  fail_if (gst_video_encoder_get_oldest_frame (it));
-  gst_harness_teardown (encoder);
 }
 GST_END_TEST;
 
@@ -498,15 +350,9 @@ encoder_element_suite (void)
   add_test_on_each_backend (tcase, test_hdr_metadata_reaches_the_muxer);
   add_test_on_each_backend (tcase, test_field_order_may_come_from_buffers);
   add_test_on_each_backend (tcase, test_picture_numbers_keep_rising);
-  add_test_on_each_backend (tcase, test_no_delay_when_live);
-  add_test_on_each_backend (tcase, test_paced_input_has_no_delay);
   tcase_add_test (tcase, test_crop_becomes_the_clean_area);
   add_test_on_each_backend (tcase, test_region_stays_only_while_it_is_true);
-  add_test_on_each_backend (tcase, test_frames_in_flight_come_out_in_order);
-  add_test_on_each_backend (tcase, test_short_queue_beside_it_is_no_deadlock);
-  add_test_on_each_backend (tcase, test_slow_source_hears_of_a_refusal);
   add_test_on_each_backend (tcase, test_encodebin_finds_the_encoder);
-  add_test_on_each_backend (tcase, test_unlinked_encoder_keeps_no_frames);
   add_test_on_each_backend (tcase, test_mixed_input_keeps_one_field_order);
   add_test_on_each_backend (tcase, test_no_gap_comes_before_caps);
   add_test_on_each_backend (tcase, test_field_order_alone_may_change);

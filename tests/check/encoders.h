@@ -30,3 +30,25 @@ static const char *const truthful_fields[] = {
   "colorimetry=bt2100-pq, framerate=100/1",
   "colorimetry=bt2100-hlg, " TOP_FIRST,
 };
+
+#define UNIT_HEADER_BYTES 13
+#define NEXT_OFFSET_AT 5
+
+static inline guint32
+read_number (GstBuffer *buffer, gsize offset)
+{
+  guint32 number;
+
+  assert_equals_int (
+      gst_buffer_extract (buffer, offset, &number, sizeof number),
+      sizeof number);
+  return GUINT32_FROM_BE (number);
+}
+
+/* The first picture follows the sequence header. */
+static inline guint32
+picture_number (GstBuffer *coded)
+{
+  return read_number (
+      coded, read_number (coded, NEXT_OFFSET_AT) + UNIT_HEADER_BYTES);
+}

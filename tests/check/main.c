@@ -11,6 +11,7 @@ static const struct
   { "encoder", encoder_suite },
   { "encoder-rate", encoder_rate_suite },
   { "encoder-element", encoder_element_suite },
+  { "encoder-flight", encoder_flight_suite },
   { "encoder-peers", encoder_peers_suite },
   { "helpers", helpers_suite },
   { "helpers-element", helpers_element_suite },

@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "tests/check/encoders.h"
 #include "tests/check/player.h"
 #include "tests/check/suites.h"
 
@@ -12,8 +13,8 @@
 static const char *const routes[] = { "vc2parse ! vc2dec",
   "vc2parse ! vc2entropydec ! vc2wavelet", "playbin", "playbin3",
   "queue ! vc2parse ! vc2dec" };
-#define N_ROUTES ((int) G_N_ELEMENTS (routes))
-#define N_PULLING_ROUTES (N_ROUTES - 1)
+#define N_PLAYING_ROUTES ((int) G_N_ELEMENTS (routes))
+#define N_PULLING_ROUTES (N_PLAYING_ROUTES - 1)
 
 static Stream *stream;
 static const char *path;
@@ -89,7 +90,7 @@ GST_START_TEST (test_accurate_seeks)
 {
   static const int targets[] = { 20, 7, N_FRAMES - 1, 0, 13 };
 
-  for (int r = 0; r < N_ROUTES; r++) {
+  for (int r = 0; r < N_PLAYING_ROUTES; r++) {
     g_autoptr (Player) player = player_new (BACKEND, routes[r], path);
 
     for (size_t t = 0; t < G_N_ELEMENTS (targets); t++) {
@@ -272,17 +273,15 @@ make_one_run (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 /* Its frames are in reverse already, and a decoder must not turn them again. */
 GST_START_TEST (test_reverse_play_through_an_encoder)
 {
-  static const char *const encoders[] = { "vc2enc",
-    "vc2wavelet ! vc2entropyenc" };
   static const char *const readers[] = { "vc2dec", "vc2parse ! vc2dec",
     "vc2parse ! vc2entropydec ! vc2wavelet" };
 
-  for (size_t e = 0; e < G_N_ELEMENTS (encoders); e++) {
+  for (int e = 0; e < N_ROUTES; e++) {
     for (size_t d = 0; d < G_N_ELEMENTS (readers); d++) {
       g_autofree char *route =
           g_strdup_printf ("vc2parse ! vc2dec ! "
                            "identity name=raw ! %s rate-control=lossless ! %s",
-              encoders[e], readers[d]);
+              encoder_routes[e], readers[d]);
       g_autoptr (Player) player = player_new (BACKEND, route, path);
       g_autoptr (GstPad) raw = gst_element_get_static_pad (
           child_named (player->pipeline, "raw"), "src");
@@ -385,22 +384,24 @@ seeking_suite (void)
   Suite *suite = suite_with_case ("seeking", &tcase);
 
   tcase_add_checked_fixture (tcase, setup, teardown);
-  tcase_add_loop_test (tcase, test_duration, 0, N_ROUTES);
-  tcase_add_loop_test (tcase, test_codec_is_named, 0, N_ROUTES);
+  tcase_add_loop_test (tcase, test_duration, 0, N_PLAYING_ROUTES);
+  tcase_add_loop_test (tcase, test_codec_is_named, 0, N_PLAYING_ROUTES);
   add_test_on_each_backend (tcase, test_accurate_seeks);
-  tcase_add_loop_test (tcase, test_seek_past_the_end, 0, N_ROUTES);
-  tcase_add_loop_test (tcase, test_key_unit_seek_snaps_to_a_frame, 0, N_ROUTES);
+  tcase_add_loop_test (tcase, test_seek_past_the_end, 0, N_PLAYING_ROUTES);
+  tcase_add_loop_test (
+      tcase, test_key_unit_seek_snaps_to_a_frame, 0, N_PLAYING_ROUTES);
   tcase_add_test (tcase, test_key_unit_seek_at_a_fractional_rate);
-  tcase_add_loop_test (tcase, test_segment_seek_loops, 0, N_ROUTES);
-  tcase_add_loop_test (tcase, test_stepping_then_playing_on, 0, N_ROUTES);
+  tcase_add_loop_test (tcase, test_segment_seek_loops, 0, N_PLAYING_ROUTES);
+  tcase_add_loop_test (
+      tcase, test_stepping_then_playing_on, 0, N_PLAYING_ROUTES);
   add_test_on_each_backend (tcase, test_reverse_play);
   add_test_on_each_backend (tcase, test_reverse_play_of_matroska);
   add_test_on_each_backend (tcase, test_reverse_play_through_an_encoder);
   tcase_add_loop_test (
-      tcase, test_capture_is_recognised_and_seekable, 0, N_ROUTES);
+      tcase, test_capture_is_recognised_and_seekable, 0, N_PLAYING_ROUTES);
   tcase_add_test (tcase, test_seek_past_4_gib);
   /* In GStreamer 1.22, playbin3 itself refuses this, for any file. */
-  for (int r = 0; r < N_ROUTES; r++) {
+  for (int r = 0; r < N_PLAYING_ROUTES; r++) {
     if (GST_CHECK_VERSION (1, 28, 0) || !g_str_equal (routes[r], "playbin3"))
       tcase_add_loop_test (tcase, test_instant_rate_change, r, r + 1);
   }

@@ -4,6 +4,7 @@
 #include <gst/check/check.h>
 
 Suite *encoder_element_suite (void);
+Suite *encoder_flight_suite (void);
 Suite *encoder_peers_suite (void);
 Suite *encoder_suite (void);
 Suite *encoder_rate_suite (void);
