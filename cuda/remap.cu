@@ -102,7 +102,7 @@ struct GatheredPlane
   Vc2Plane plane;
   Vc2Channel from[VC2_MAX_CHANNELS], to[VC2_MAX_CHANNELS];
   int sample_size;
-  bool turns_words;
+  int turning_bytes; /* of each load, or 0 if turn_plane () cannot serve */
 };
 
 /* Planes with one size of sample, and either one channel each or several. */
@@ -165,23 +165,22 @@ gather_channel (const Vc2Channel &from, const Vc2Channel &to, Sample *tile,
   }
 }
 
-/* The same for a plane that turns, with each thread reading whole words. The
- * chroma of 4:2:2 is @Resampled: two of its rows make two rows of the tile. */
-template <typename Sample, bool Resampled>
+/* The same for a plane that turns, with @Samples in each load. The chroma of
+ * 4:2:2 is @Resampled: two of its rows make two rows of the tile. */
+template <typename Sample, int Samples, bool Resampled>
 __device__ __forceinline__ void
-turn_words (const Vc2Channel &from, Sample *tile, int pitch)
+turn_tile (const Vc2Channel &from, Sample *tile, int pitch)
 {
-  using Word = Vector<Sample, 4 / sizeof (Sample)>;
-  constexpr int SAMPLES = sizeof (Word) / sizeof (Sample);
-  constexpr int ROWS = SAMPLES << Resampled;
+  using Word = Vector<Sample, Samples>;
+  constexpr int ROWS = Samples << Resampled;
   constexpr int LINES = TILE_THREADS * ROWS / TILE;
   const int x = (int) threadIdx.x * ROWS / TILE;
   const int y = (int) threadIdx.x * ROWS % TILE;
   const bool backwards = from.stride < 0;
   const int row =
-      MIN (((int) blockIdx.y * TILE + y) >> Resampled, from.height - SAMPLES);
+      MIN (((int) blockIdx.y * TILE + y) >> Resampled, from.height - Samples);
   const uint8_t *first =
-      vc2_channel_at (&from, 0, backwards ? row + SAMPLES - 1 : row);
+      vc2_channel_at (&from, 0, backwards ? row + Samples - 1 : row);
   Word words[TILE / LINES][2];
 
   VC2_UNROLL
@@ -204,6 +203,16 @@ turn_words (const Vc2Channel &from, Sample *tile, int pitch)
           Resampled ? (own + words[n][1].at[i >> Resampled]) / 2 : own;
     }
   }
+}
+
+template <typename Sample, int Samples>
+__device__ __forceinline__ void
+turn_plane (const GatheredPlane &own, Sample *tile, int pitch)
+{
+  if (sizeof (Sample) < 4 && own.to[0].sub_x > own.from[0].sub_x)
+    turn_tile<Sample, Samples, true> (own.from[0], tile, pitch);
+  else
+    turn_tile<Sample, Samples, false> (own.from[0], tile, pitch);
 }
 
 template <typename Sample, int MaxChannels>
@@ -230,12 +239,12 @@ __launch_bounds__ (TILE_THREADS)
     const Vc2Channel &to = own.to[place];
     const int samples = pitch * 4 / (int) sizeof (Sample);
 
-    if (MaxChannels > 1 || !own.turns_words)
+    if (MaxChannels > 1 || own.turning_bytes == 0)
       gather_channel (from, to, (Sample *) tile + place, samples, n_channels);
-    else if (sizeof (Sample) < 4 && to.sub_x > from.sub_x)
-      turn_words<Sample, true> (from, (Sample *) tile, samples);
+    else if (sizeof (Sample) == 4 || own.turning_bytes == 4)
+      turn_plane<Sample, 4 / sizeof (Sample)> (own, (Sample *) tile, samples);
     else
-      turn_words<Sample, false> (from, (Sample *) tile, samples);
+      turn_plane<Sample, 1> (own, (Sample *) tile, samples);
   }
   __syncthreads ();
 
@@ -252,26 +261,32 @@ __launch_bounds__ (TILE_THREADS)
   }
 }
 
-/* Whether the columns of @from are whole, aligned words that cover @to. */
-bool
-can_turn_words (const Vc2Channel &from, const Vc2Channel &to, int sample_size)
+/* The columns of @from must be rows in memory, and cover @to. They are read in
+ * words if they consist of whole, aligned ones. */
+int
+find_turning_bytes (
+    const Vc2Channel &from, const Vc2Channel &to, int sample_size)
 {
   const int resampled = to.sub_x > from.sub_x;
 
-  return from.data && ABS (from.stride) == sample_size &&
-      to.sub_x == from.sub_x + resampled &&
-      from.sub_y == to.sub_y + resampled &&
-      to.height <= from.height << resampled &&
-      from.height * sample_size % 4 == 0 && from.step % 4 == 0 &&
+  if (!from.data || ABS (from.stride) != sample_size ||
+      to.sub_x != from.sub_x + resampled ||
+      from.sub_y != to.sub_y + resampled ||
+      to.height > from.height << resampled)
+    return 0;
+
+  const bool in_words = from.height * sample_size % 4 == 0 &&
+      from.step % 4 == 0 &&
       is_aligned<uint32_t> (
           vc2_channel_at (&from, 0, from.stride < 0 ? from.height - 1 : 0));
+  return in_words ? 4 : sample_size;
 }
 
 GatheredPlane
 describe_gathering (const Vc2Image *from, const Vc2Image *to,
     const Vc2Plane &plane, const Vc2Shuffle *shuffle)
 {
-  GatheredPlane gathered = { plane, {}, {}, to->sample_size, false };
+  GatheredPlane gathered = { plane, {}, {}, to->sample_size, 0 };
 
   for (int place = 0; place < plane.n_channels; place++) {
     gathered.from[place] = from->channels[plane.channels[place]];
@@ -283,8 +298,8 @@ describe_gathering (const Vc2Image *from, const Vc2Image *to,
     gathered.sample_size = shuffle->pixel_bytes;
     gathered.plane.n_channels = 1;
   }
-  gathered.turns_words =
-      can_turn_words (gathered.from[0], gathered.to[0], gathered.sample_size);
+  gathered.turning_bytes = find_turning_bytes (
+      gathered.from[0], gathered.to[0], gathered.sample_size);
   return gathered;
 }
 
