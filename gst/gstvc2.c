@@ -56,6 +56,15 @@ gst_vc2_event_ends_run (const GstEvent *event)
 }
 
 gboolean
+gst_vc2_frame_starts_run (GstBuffer *frame, GstClockTime *last_pts)
+{
+  const gboolean goes_back = GST_BUFFER_PTS (frame) < *last_pts;
+
+  *last_pts = GST_BUFFER_PTS (frame);
+  return goes_back || GST_BUFFER_IS_DISCONT (frame);
+}
+
+gboolean
 gst_vc2_upstream_is_live (GstPad *sinkpad)
 {
   g_autoptr (GstQuery) query = gst_query_new_latency ();

@@ -38,6 +38,10 @@ gboolean gst_vc2_stream_goes_on (GstFlowReturn flow);
  */
 gboolean gst_vc2_event_ends_run (const GstEvent *event);
 
+/* In reverse play, whether @frame does not follow on from the one at
+ * *@last_pts, which it then replaces. */
+gboolean gst_vc2_frame_starts_run (GstBuffer *frame, GstClockTime *last_pts);
+
 /* Whether the source that feeds @sinkpad is live. */
 gboolean gst_vc2_upstream_is_live (GstPad *sinkpad);
 

@@ -26,6 +26,7 @@ struct _GstVc2Enc
 
   GstVideoCodecState *input_state;
   Vc2Sequence negotiated;
+  GstClockTime last_pts;
 };
 
 G_DEFINE_TYPE (GstVc2Enc, gst_vc2_enc, GST_TYPE_VIDEO_ENCODER)
@@ -78,8 +79,10 @@ finish_job (GstElement *element, gpointer data, GstFlowReturn flow)
   }
   frame->dts = frame->pts;
   GST_VIDEO_CODEC_FRAME_SET_SYNC_POINT (frame);
-  /* In reverse, a decoder would take the frames for one run, and turn it. */
-  if (GST_VIDEO_ENCODER (element)->input_segment.rate < 0)
+  /* A decoder turns each run, so frames that come last first are each one. */
+  if (GST_VIDEO_ENCODER (element)->input_segment.rate < 0 &&
+      gst_vc2_frame_starts_run (
+          frame->input_buffer, &GST_VC2_ENC (element)->last_pts))
     GST_BUFFER_FLAG_SET (frame->output_buffer, GST_BUFFER_FLAG_DISCONT);
 
   const GstFlowReturn pushed =

@@ -20,8 +20,9 @@ finish_job (GstElement *element, gpointer job, GstFlowReturn flow)
   GstVc2Stage *self = GST_VC2_STAGE (element);
   GstBuffer *output = CLASS_OF (self)->finish (self, job, flow == GST_FLOW_OK);
 
-  /* Frames leave last first, so each is a run of its own. */
-  if (output && self->backwards)
+  /* A decoder turns each run, so frames that leave last first are each one. */
+  if (output && self->backwards &&
+      (turns_runs (self) || gst_vc2_frame_starts_run (output, &self->last_pts)))
     GST_BUFFER_FLAG_SET (output, GST_BUFFER_FLAG_DISCONT);
   if (output && turns_runs (self))
     self->run = g_list_prepend (self->run, g_steal_pointer (&output));
@@ -51,11 +52,8 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   GstFlowReturn flow = GST_FLOW_OK;
   gpointer job = NULL;
 
-  if (turns_runs (self) &&
-      (GST_BUFFER_IS_DISCONT (buffer) ||
-          GST_BUFFER_PTS (buffer) < self->last_pts))
+  if (turns_runs (self) && gst_vc2_frame_starts_run (buffer, &self->last_pts))
     flow = end_run (self, flow);
-  self->last_pts = GST_BUFFER_PTS (buffer);
   if (flow == GST_FLOW_OK)
     flow = CLASS_OF (self)->prepare (self, buffer, &job);
   gst_buffer_unref (buffer);

@@ -21,8 +21,8 @@ typedef struct
   /* private */
   GList *early_events; /* that wait for output caps */
   gboolean backwards;
-  GstClockTime last_pts;
-  GList *run; /* its output so far, last first, if it turns runs */
+  GstClockTime last_pts; /* of its input if it turns runs, else of its output */
+  GList *run;            /* its output so far, last first, if it turns runs */
   gboolean had_input, had_picture;
   GstClockTime latency;
 } GstVc2Stage;

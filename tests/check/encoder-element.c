@@ -4,7 +4,7 @@
 
 GST_START_TEST (test_headers_tell_the_truth)
 {
-  for (int r = 0; r < N_ROUTES; r++) {
+  for (int r = 0; r < N_ENCODER_ROUTES; r++) {
     GstHarness *encoder = harness_new (BACKEND, "%s", encoder_routes[r]);
 
     for (size_t f = 0; f < G_N_ELEMENTS (truthful_fields); f++) {
@@ -39,7 +39,7 @@ GST_START_TEST (test_hdr_metadata_reaches_the_muxer)
   g_autofree char *caps = g_strdup_printf ("%s, %s", text, hdr);
   g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
 
-  for (int r = 0; r < N_ROUTES; r++) {
+  for (int r = 0; r < N_ENCODER_ROUTES; r++) {
     GstHarness *encoder = harness_new (BACKEND, "%s", encoder_routes[r]);
 
     gst_harness_set_src_caps_str (encoder, caps);
@@ -57,7 +57,7 @@ GST_START_TEST (test_field_order_may_come_from_buffers)
       video_of ("I420", 32, 16, "interlace-mode=interleaved");
   g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
 
-  for (int r = 0; r < N_ROUTES; r++) {
+  for (int r = 0; r < N_ENCODER_ROUTES; r++) {
     GstHarness *codec = harness_new (BACKEND, "%s ! vc2dec", encoder_routes[r]);
 
     for (int top = 0; top < 2; top++) {
@@ -83,7 +83,7 @@ flush (GstHarness *harness)
 
 GST_START_TEST (test_picture_numbers_keep_rising)
 {
-  for (int r = 0; r < N_ROUTES; r++) {
+  for (int r = 0; r < N_ENCODER_ROUTES; r++) {
     GstHarness *encoder = harness_new (BACKEND, "%s", encoder_routes[r]);
 
     for (int n = 0; n < 9; n++) {
@@ -104,7 +104,7 @@ GST_START_TEST (test_crop_becomes_the_clean_area)
 {
   const GstVideoInfo info = video_of ("I420", 64, 32, PROGRESSIVE);
 
-  for (int n = 0; n < 2 * N_ROUTES; n++) {
+  for (int n = 0; n < 2 * N_ENCODER_ROUTES; n++) {
     const int discard = n % 2;
     g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
     g_autoptr (GstHarness) harness = harness_new (
@@ -178,7 +178,7 @@ GST_START_TEST (test_mixed_input_keeps_one_field_order)
     GST_VIDEO_BUFFER_FLAG_INTERLACED | GST_VIDEO_BUFFER_FLAG_TFF };
   static const char *const orders[] = { TOP_FIRST, BOTTOM_FIRST, TOP_FIRST };
 
-  for (int r = 0; r < N_ROUTES; r++) {
+  for (int r = 0; r < N_ENCODER_ROUTES; r++) {
     GstHarness *encoder = harness_new (BACKEND, "%s", encoder_routes[r]);
 
     for (int first = 0; first < 3; first++) {
@@ -222,7 +222,7 @@ GST_START_TEST (test_field_order_alone_may_change)
 {
   static const char *const orders[] = { TOP_FIRST, BOTTOM_FIRST };
 
-  for (int r = 0; r < N_ROUTES; r++) {
+  for (int r = 0; r < N_ENCODER_ROUTES; r++) {
     GstHarness *encoder = harness_new (BACKEND, "%s", encoder_routes[r]);
 
     for (size_t o = 0; o < G_N_ELEMENTS (orders); o++) {
@@ -275,7 +275,7 @@ GST_START_TEST (test_caps_keep_what_the_header_cannot_say)
   static const char *const fields[] = { "colorimetry=2:3:7:11",
     "colorimetry=2:3:5:11", "colorimetry=2:3:7:1", "colorimetry=2:2:5:1" };
 
-  for (int r = 0; r < N_ROUTES; r++) {
+  for (int r = 0; r < N_ENCODER_ROUTES; r++) {
     GstHarness *encoder = harness_new (BACKEND, "%s", encoder_routes[r]);
 
     for (size_t f = 0; f < G_N_ELEMENTS (fields); f++) {
@@ -315,7 +315,7 @@ GST_START_TEST (test_caps_keep_a_variable_rate)
   const GstVideoInfo info = video_of ("I420", 32, 16, "framerate=0/1");
   g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
 
-  for (int r = 0; r < N_ROUTES; r++) {
+  for (int r = 0; r < N_ENCODER_ROUTES; r++) {
     GstHarness *codec = harness_new (BACKEND, "%s ! vc2dec", encoder_routes[r]);
 
     gst_buffer_unref (pass_through (codec, &info, frame));
@@ -331,7 +331,7 @@ GST_START_TEST (test_downstream_chooses_the_input)
     "width=64, height=48, framerate=50/1",
     "chroma-format=4:4:4, bit-depth-luma=(uint)12" };
 
-  for (int r = 0; r < N_ROUTES; r++) {
+  for (int r = 0; r < N_ENCODER_ROUTES; r++) {
     for (size_t w = 0; w < G_N_ELEMENTS (wishes); w++)
       pipeline_run (pipeline_new (BACKEND,
           "videotestsrc num-buffers=1 ! %s ! video/x-dirac, %s ! fakesink",

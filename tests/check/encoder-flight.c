@@ -20,7 +20,7 @@ GST_START_TEST (test_no_delay_when_live)
   const GstVideoInfo info = video_of ("I420", 64, 32, PROGRESSIVE);
   g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
 
-  for (int r = 0; r < N_ROUTES; r++) {
+  for (int r = 0; r < N_ENCODER_ROUTES; r++) {
     GstHarness *encoder =
         harness_new (BACKEND, "%s n-threads=4", encoder_routes[r]);
 
@@ -41,7 +41,7 @@ GST_START_TEST (test_paced_input_has_no_delay)
   const GstVideoInfo info = video_of ("I420", 64, 32, PROGRESSIVE);
   g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
 
-  for (int r = 0; r < N_ROUTES; r++) {
+  for (int r = 0; r < N_ENCODER_ROUTES; r++) {
     g_autoptr (GstHarness) encoder =
         harness_new (BACKEND, "%s n-threads=4", encoder_routes[r]);
 
@@ -59,7 +59,7 @@ GST_END_TEST;
 
 GST_START_TEST (test_frames_in_flight_come_out_in_order)
 {
-  for (int r = 0; r < N_ROUTES; r++) {
+  for (int r = 0; r < N_ENCODER_ROUTES; r++) {
     GstHarness *encoder =
         harness_new (BACKEND, "%s n-threads=4", encoder_routes[r]);
 
@@ -100,7 +100,7 @@ GST_END_TEST;
 
 GST_START_TEST (test_slow_source_hears_of_a_refusal)
 {
-  for (int r = 0; r < N_ROUTES; r++)
+  for (int r = 0; r < N_ENCODER_ROUTES; r++)
     pipeline_run (pipeline_new (BACKEND,
         "videotestsrc ! video/x-raw,format=I420 ! identity sleep-time=10000 ! "
         "%s n-threads=8 ! identity eos-after=5 ! fakesink",

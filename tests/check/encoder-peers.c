@@ -55,11 +55,11 @@ assert_actual_is_expected (const char *fields, const char *muxer)
 
 GST_START_TEST (test_containers_give_the_frames_back)
 {
-  static const char *const fields[N_ROUTES] = { "format=I422_10LE",
+  static const char *const fields[N_ENCODER_ROUTES] = { "format=I422_10LE",
     "format=I420, " TOP_FIRST };
 
   for (size_t c = 0; c < G_N_ELEMENTS (containers); c++) {
-    for (int r = 0; r < N_ROUTES; r++) {
+    for (int r = 0; r < N_ENCODER_ROUTES; r++) {
       encode_clip (BACKEND, fields[r], encoder_routes[r], containers[c].muxer);
       pipeline_run (pipeline_new (BACKEND,
           "filesrc location=\"%s\" ! %s ! vc2parse ! vc2dec ! filesink "

@@ -184,7 +184,7 @@ GST_START_TEST (test_quantizer_trades_size_for_error)
   g_autoptr (GRand) rand = g_rand_new_with_seed (7);
   g_autoptr (GstBuffer) frame = noise_frame (rand, &info);
 
-  for (int r = 0; r < N_ROUTES; r++) {
+  for (int r = 0; r < N_ENCODER_ROUTES; r++) {
     GstHarness *encoder = harness_new (
         BACKEND, "%s rate-control=constant-quantizer", encoder_routes[r]);
     GstHarness *codec = harness_new (BACKEND,

@@ -223,7 +223,7 @@ GST_START_TEST (test_cuda_memory_gives_the_same_bytes)
   GstHarness *reference = harness_new ("cpu", "vc2enc");
   g_autoptr (GstBuffer) expected = pass_through (reference, &info, frame);
 
-  for (int r = 0; r < N_ROUTES; r++) {
+  for (int r = 0; r < N_ENCODER_ROUTES; r++) {
     GstHarness *encoder = harness_new (
         "cuda", "vc2filter ! " CUDA_VIDEO " ! %s", encoder_routes[r]);
     g_autoptr (GstBuffer) actual = pass_through (encoder, &info, frame);

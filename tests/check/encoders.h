@@ -10,8 +10,8 @@
 #define STAGED_ENCODER "vc2wavelet name=transform ! vc2entropyenc name=it"
 #define FIELD_ENCODER "vc2enc name=it picture-coding=fields"
 
-#define N_ROUTES 2
-static const char *const encoder_routes[N_ROUTES] = { WHOLE_ENCODER,
+#define N_ENCODER_ROUTES 2
+static const char *const encoder_routes[N_ENCODER_ROUTES] = { WHOLE_ENCODER,
   STAGED_ENCODER };
 
 /* Every way to encode. */

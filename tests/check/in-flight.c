@@ -168,8 +168,7 @@ slow_stream (void)
   return random_stream (format, 8);
 }
 
-/* A seek holds that lock, and may wait for these frames if it does not flush.
- */
+/* A non-flushing seek holds the state lock, and may wait for these frames. */
 GST_START_TEST (test_neighbours_state_lock_holds_up_no_frame)
 {
   g_autoptr (Stream) stream = slow_stream ();

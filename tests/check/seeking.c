@@ -270,29 +270,62 @@ make_one_run (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   return GST_PAD_PROBE_OK;
 }
 
-/* Its frames are in reverse already, and a decoder must not turn them again. */
-GST_START_TEST (test_reverse_play_through_an_encoder)
+/* @source makes raw video of @file, and @probe, if any, sees each frame. */
+static void
+assert_reverses_through_encoders (const char *backend, const char *file,
+    const char *source, GstPadProbeCallback probe)
 {
   static const char *const readers[] = { "vc2dec", "vc2parse ! vc2dec",
     "vc2parse ! vc2entropydec ! vc2wavelet" };
 
-  for (int e = 0; e < N_ROUTES; e++) {
+  for (int e = 0; e < N_ENCODER_ROUTES; e++) {
     for (size_t d = 0; d < G_N_ELEMENTS (readers); d++) {
-      g_autofree char *route =
-          g_strdup_printf ("vc2parse ! vc2dec ! "
-                           "identity name=raw ! %s rate-control=lossless ! %s",
-              encoder_routes[e], readers[d]);
-      g_autoptr (Player) player = player_new (BACKEND, route, path);
+      g_autofree char *route = g_strdup_printf (
+          "%s ! identity name=raw ! %s rate-control=lossless ! %s", source,
+          encoder_routes[e], readers[d]);
+      g_autoptr (Player) player = player_new (backend, route, file);
       g_autoptr (GstPad) raw = gst_element_get_static_pad (
           child_named (player->pipeline, "raw"), "src");
 
-      gst_pad_add_probe (
-          raw, GST_PAD_PROBE_TYPE_BUFFER, make_one_run, NULL, NULL);
+      if (probe)
+        gst_pad_add_probe (raw, GST_PAD_PROBE_TYPE_BUFFER, probe, NULL, NULL);
       player_seek (player, -1, GST_SEEK_FLAG_ACCURATE, AT (4), AT (28));
       assert_plays (player, 27, 4);
       assert_player_ends (player);
     }
   }
+}
+
+/* They are in reverse already, and a decoder must not turn them again. */
+GST_START_TEST (test_encoding_reversed_frames)
+{
+  assert_reverses_through_encoders (
+      BACKEND, path, "vc2parse ! vc2dec", make_one_run);
+}
+GST_END_TEST;
+
+static const char *
+write_decoded_file (void)
+{
+  g_autoptr (Player) player = player_new ("cpu", "vc2parse ! vc2dec", path);
+  g_autoptr (GByteArray) frames = g_byte_array_new ();
+
+  for (int f = 0; f < N_FRAMES; f++) {
+    g_autoptr (GstSample) sample = player_next (player);
+    GstBuffer *frame = gst_sample_get_buffer (sample);
+    const gsize size = gst_buffer_get_size (frame);
+
+    g_byte_array_set_size (frames, frames->len + size);
+    gst_buffer_extract (frame, 0, frames->data + frames->len - size, size);
+  }
+  return temporary_file ("raw.yuv", frames->data, frames->len);
+}
+
+/* A parser sends forward runs, which a decoder must turn. */
+GST_START_TEST (test_encoding_forward_runs_in_reverse)
+{
+  assert_reverses_through_encoders (
+      BACKEND, write_decoded_file (), "rawvideoparse width=48 height=32", NULL);
 }
 GST_END_TEST;
 
@@ -396,7 +429,8 @@ seeking_suite (void)
       tcase, test_stepping_then_playing_on, 0, N_PLAYING_ROUTES);
   add_test_on_each_backend (tcase, test_reverse_play);
   add_test_on_each_backend (tcase, test_reverse_play_of_matroska);
-  add_test_on_each_backend (tcase, test_reverse_play_through_an_encoder);
+  add_test_on_each_backend (tcase, test_encoding_reversed_frames);
+  add_test_on_each_backend (tcase, test_encoding_forward_runs_in_reverse);
   tcase_add_loop_test (
       tcase, test_capture_is_recognised_and_seekable, 0, N_PLAYING_ROUTES);
   tcase_add_test (tcase, test_seek_past_4_gib);
