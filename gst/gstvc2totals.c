@@ -43,16 +43,18 @@ append_component (GValue *components, const Vc2Reduction *reduction,
   const gint length = reduction->to_column ? height : width;
   const guint64 *totals = reduction->totals + (gsize) c * reduction->pitch;
   GValue numbers = G_VALUE_INIT;
+  GValue zero = G_VALUE_INIT;
 
   gst_value_array_init (&numbers, length);
+  g_value_init (&zero, average ? G_TYPE_DOUBLE : G_TYPE_UINT64);
   for (gint i = 0; i < length; i++) {
-    GValue number = G_VALUE_INIT;
+    GValue number = zero; /* It owns nothing, and g_value_init () is slow. */
 
     if (average)
-      g_value_set_double (g_value_init (&number, G_TYPE_DOUBLE),
+      g_value_set_double (&number,
           (gdouble) totals[i] / (reduction->to_column ? width : height));
     else
-      g_value_set_uint64 (g_value_init (&number, G_TYPE_UINT64), totals[i]);
+      g_value_set_uint64 (&number, totals[i]);
     gst_value_array_append_and_take_value (&numbers, &number);
   }
   gst_value_array_append_and_take_value (components, &numbers);
