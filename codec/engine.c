@@ -3,6 +3,9 @@
 /* Past these, more pictures in flight take memory and gain nothing. */
 #define MAX_IN_FLIGHT 16
 #define MAX_BYTES_IN_FLIGHT ((size_t) 360 << 20)
+/* A transcoder has this many engines. More of them keep the machine busy with
+ * fewer pictures each. */
+#define FULL_SHARES 2
 
 struct Vc2Engine
 {
@@ -143,12 +146,13 @@ vc2_engine_backend (const Vc2Engine *engine)
 }
 
 int
-vc2_engine_capacity (const Vc2Engine *engine, size_t frame_bytes)
+vc2_engine_capacity (const Vc2Engine *engine, size_t frame_bytes, int n_engines)
 {
-  const size_t affordable = MAX (MAX_BYTES_IN_FLIGHT / frame_bytes, 2);
+  const int alone =
+      (int) MIN (MAX_BYTES_IN_FLIGHT / frame_bytes, MAX_IN_FLIGHT);
+  const int share = alone * FULL_SHARES / MAX (n_engines, FULL_SHARES);
 
-  return MIN (vc2_threads_count (engine->threads),
-      (int) MIN (affordable, MAX_IN_FLIGHT));
+  return MIN (vc2_threads_count (engine->threads), MAX (share, 2));
 }
 
 bool

@@ -28,8 +28,10 @@ void vc2_engine_free (Vc2Engine *engine);
 
 const Vc2Backend *vc2_engine_backend (const Vc2Engine *engine);
 
-/* How many frames of @frame_bytes are worth keeping in flight. */
-int vc2_engine_capacity (const Vc2Engine *engine, size_t frame_bytes);
+/* How many frames of @frame_bytes are worth keeping in flight, if @n_engines in
+ * all do so. */
+int vc2_engine_capacity (
+    const Vc2Engine *engine, size_t frame_bytes, int n_engines);
 
 /* Runs a job on this thread. */
 bool vc2_engine_run (

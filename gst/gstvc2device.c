@@ -9,6 +9,9 @@
 
 #define MAX_THREADS 256
 
+/* The started devices of this process that can keep jobs in flight. */
+static gint n_flights;
+
 static GType
 backend_type (void)
 {
@@ -129,6 +132,8 @@ gst_vc2_device_start (GstVc2Device *device)
     gst_vc2_post_error (device->element, error);
     return FALSE;
   }
+  if (device->flight.finish)
+    g_atomic_int_inc (&n_flights);
 
   GST_OBJECT_LOCK (device->element);
   device->active = active;
@@ -140,6 +145,8 @@ gst_vc2_device_start (GstVc2Device *device)
 void
 gst_vc2_device_stop (GstVc2Device *device)
 {
+  if (device->engine && device->flight.finish)
+    g_atomic_int_add (&n_flights, -1);
   g_clear_pointer (&device->watchdog, gst_vc2_watchdog_free);
   g_clear_pointer (&device->engine, vc2_engine_free);
 
@@ -193,7 +200,8 @@ void
 gst_vc2_device_choose_delay (GstVc2Device *device, gsize frame_bytes)
 {
   GstPad *sinkpad = device->flight.sinkpad;
-  const gint capacity = vc2_engine_capacity (device->engine, frame_bytes);
+  const gint capacity = vc2_engine_capacity (
+      device->engine, frame_bytes, g_atomic_int_get (&n_flights));
 
   device->delay =
       capacity > 1 && !gst_vc2_upstream_is_live (sinkpad) ? capacity : 0;

@@ -387,6 +387,35 @@ GST_START_TEST (test_delay_of_a_file_is_reported)
 }
 GST_END_TEST;
 
+static GstClockTime
+latency_of_a_file (const char *backend, const char *decoder)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 2);
+  g_autoptr (GstHarness) harness = file_harness_new (backend, decoder);
+
+  push_frames (harness, stream, 0, 2);
+  return reported_latency (harness);
+}
+
+GST_START_TEST (test_many_streams_keep_fewer_frames_each)
+{
+  for (int d = 0; d < N_DECODERS; d++) {
+    const GstClockTime alone = latency_of_a_file (BACKEND, decoders[d]);
+    GstHarness *others[15];
+
+    fail_unless (alone > 2 * FRAME_DURATION);
+    for (size_t n = 0; n < G_N_ELEMENTS (others); n++)
+      others[n] = file_harness_new ("cpu", decoders[d]);
+    assert_equals_uint64 (
+        latency_of_a_file (BACKEND, decoders[d]), 2 * FRAME_DURATION);
+
+    for (size_t n = 0; n < G_N_ELEMENTS (others); n++)
+      gst_harness_teardown (others[n]);
+    assert_equals_uint64 (latency_of_a_file (BACKEND, decoders[d]), alone);
+  }
+}
+GST_END_TEST;
+
 Suite *
 in_flight_suite (void)
 {
@@ -411,5 +440,6 @@ in_flight_suite (void)
   add_test_on_each_backend (tcase, test_live_stream_has_no_delay);
   add_test_on_each_backend (tcase, test_paced_input_has_no_delay);
   add_test_on_each_backend (tcase, test_delay_of_a_file_is_reported);
+  add_test_on_each_backend (tcase, test_many_streams_keep_fewer_frames_each);
   return suite;
 }
