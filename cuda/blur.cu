@@ -295,10 +295,12 @@ __launch_bounds__ (THREADS<Channels>)
       columns.word (i) += sums.word (i);
   }
 #pragma unroll 8
-  for (int y = top; y < top + 2 * radius - grouped_rows; y++)
-    own.add (columns,
-        own.load (from,
-            y - radius + (y < first_group * GROUP_ROWS ? 0 : grouped_rows)));
+  for (int y = top - radius; y < top + radius - grouped_rows; y++) {
+    const bool is_before_groups = y + radius < first_group * GROUP_ROWS;
+
+    own.add (
+        columns, own.load (from, y + (is_before_groups ? 0 : grouped_rows)));
+  }
 
   auto entering = own.load (from, top + radius);
   for (int y = top; y < MIN (top + job.strip_rows, from.height); y++) {
@@ -391,9 +393,11 @@ vc2_cuda_blur (
 
   vc2_image_planes (to, targets);
   for (int first = 0, count = 0; first < n_planes; first += count) {
-    Blurring job = { {}, {}, radius, to->channels[0].shift, 0,
-      vc2_box_mean_for (radius), nullptr, 0, 0 };
+    Blurring job = {};
 
+    job.radius = radius;
+    job.shift = to->channels[0].shift;
+    job.mean = vc2_box_mean_for (radius);
     for (count = 0; first + count < n_planes &&
         sources[first + count].n_channels == sources[first].n_channels;
         count++) {

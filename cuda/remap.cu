@@ -96,13 +96,21 @@ describe_shuffle (
   return true;
 }
 
+/* How turn_plane () can read the source, if at all. */
+enum class Turning : uint8_t
+{
+  NONE,
+  IN_SAMPLES,
+  IN_WORDS,
+};
+
 /* Any other plane is gathered a tile at a time. */
 struct GatheredPlane
 {
   Vc2Plane plane;
   Vc2Channel from[VC2_MAX_CHANNELS], to[VC2_MAX_CHANNELS];
   int sample_size;
-  int turning_bytes; /* of each load, or 0 if turn_plane () cannot serve */
+  Turning turning;
 };
 
 /* Planes with one size of sample, and either one channel each or several. */
@@ -166,7 +174,8 @@ gather_channel (const Vc2Channel &from, const Vc2Channel &to, Sample *tile,
 }
 
 /* The same for a plane that turns, with @Samples in each load. The chroma of
- * 4:2:2 is @Resampled: two of its rows make two rows of the tile. */
+ * 4:2:2 is @Resampled: two source rows are averaged into a column of the tile,
+ * and each result fills two of its rows. */
 template <typename Sample, int Samples, bool Resampled>
 __device__ __forceinline__ void
 turn_tile (const Vc2Channel &from, Sample *tile, int pitch)
@@ -239,9 +248,10 @@ __launch_bounds__ (TILE_THREADS)
     const Vc2Channel &to = own.to[place];
     const int samples = pitch * 4 / (int) sizeof (Sample);
 
-    if (MaxChannels > 1 || own.turning_bytes == 0)
+    /* The tests of constants only keep unused code out of a kernel. */
+    if (MaxChannels > 1 || own.turning == Turning::NONE)
       gather_channel (from, to, (Sample *) tile + place, samples, n_channels);
-    else if (sizeof (Sample) == 4 || own.turning_bytes == 4)
+    else if (sizeof (Sample) == 4 || own.turning == Turning::IN_WORDS)
       turn_plane<Sample, 4 / sizeof (Sample)> (own, (Sample *) tile, samples);
     else
       turn_plane<Sample, 1> (own, (Sample *) tile, samples);
@@ -263,9 +273,8 @@ __launch_bounds__ (TILE_THREADS)
 
 /* The columns of @from must be rows in memory, and cover @to. They are read in
  * words if they consist of whole, aligned ones. */
-int
-find_turning_bytes (
-    const Vc2Channel &from, const Vc2Channel &to, int sample_size)
+Turning
+find_turning (const Vc2Channel &from, const Vc2Channel &to, int sample_size)
 {
   const int resampled = to.sub_x > from.sub_x;
 
@@ -273,20 +282,20 @@ find_turning_bytes (
       to.sub_x != from.sub_x + resampled ||
       from.sub_y != to.sub_y + resampled ||
       to.height > from.height << resampled)
-    return 0;
+    return Turning::NONE;
 
   const bool in_words = from.height * sample_size % 4 == 0 &&
       from.step % 4 == 0 &&
       is_aligned<uint32_t> (
           vc2_channel_at (&from, 0, from.stride < 0 ? from.height - 1 : 0));
-  return in_words ? 4 : sample_size;
+  return in_words ? Turning::IN_WORDS : Turning::IN_SAMPLES;
 }
 
 GatheredPlane
 describe_gathering (const Vc2Image *from, const Vc2Image *to,
     const Vc2Plane &plane, const Vc2Shuffle *shuffle)
 {
-  GatheredPlane gathered = { plane, {}, {}, to->sample_size, 0 };
+  GatheredPlane gathered = { plane, {}, {}, to->sample_size, Turning::NONE };
 
   for (int place = 0; place < plane.n_channels; place++) {
     gathered.from[place] = from->channels[plane.channels[place]];
@@ -298,8 +307,9 @@ describe_gathering (const Vc2Image *from, const Vc2Image *to,
     gathered.sample_size = shuffle->pixel_bytes;
     gathered.plane.n_channels = 1;
   }
-  gathered.turning_bytes = find_turning_bytes (
-      gathered.from[0], gathered.to[0], gathered.sample_size);
+  if (gathered.plane.n_channels == 1)
+    gathered.turning =
+        find_turning (gathered.from[0], gathered.to[0], gathered.sample_size);
   return gathered;
 }
 
