@@ -1,5 +1,6 @@
 /* The headline stream through each interface that users call, and the memory
  * that it takes. */
+#include <math.h>
 #include <unistd.h>
 
 #include "tests/bench/bench.h"
@@ -8,6 +9,7 @@
 #endif
 
 #define FILE_FRAMES 200
+#define SETTLED_FRAMES 100
 
 GstSample *
 encode (GstSample *picture, int ratio, const char *settings)
@@ -71,13 +73,8 @@ bench_files (GstSample *stream, const char *memory)
 }
 
 static void
-bench_encoders (const char *memory)
+bench_encoders (GPtrArray *resident, GPtrArray *on_host)
 {
-  g_autoptr (GstSample) picture = picture_new (UHD, 0);
-  g_autoptr (GPtrArray) on_host = copies_of (picture);
-  g_autofree char *upload = g_strdup_printf ("vc2filter ! %s", memory);
-  g_autoptr (GPtrArray) resident = pipeline_collect (upload, on_host, 8);
-
   rate_row ("`vc2enc`", pipeline_fps ("vc2enc", resident, 1), 2000);
   rate_row ("`vc2enc wavelet=fidelity`",
       pipeline_fps ("vc2enc wavelet=fidelity", resident, 1), 0);
@@ -88,6 +85,33 @@ bench_encoders (const char *memory)
         "`vc2enc`, from system memory", pipeline_fps ("vc2enc", on_host, 1), 0);
   table_row (
       "`vc2enc`, live | %.2f ms | | ", pipeline_latency ("vc2enc", resident));
+}
+
+static void
+bench_filters (GPtrArray *resident, const char *memory)
+{
+  static const char *const filters[] = { "vc2filter video-direction=90r",
+    "vc2filter blur-radius=4", "vc2filter reduce=sum",
+    "vc2filter reduce=sum post-messages=false", "vc2wavelet ! vc2wavelet" };
+
+  for (size_t f = 0; f < G_N_ELEMENTS (filters); f++) {
+    g_autofree char *name = g_strdup_printf ("`%s`", filters[f]);
+    g_autofree char *line = g_strdup_printf ("%s ! %s", filters[f], memory);
+
+    rate_row (name, pipeline_fps (line, resident, 1), 0);
+  }
+}
+
+static void
+bench_raw_input (const char *memory)
+{
+  g_autoptr (GstSample) picture = picture_new (UHD, 0);
+  g_autoptr (GPtrArray) on_host = copies_of (picture);
+  g_autofree char *upload = g_strdup_printf ("vc2filter ! %s", memory);
+  g_autoptr (GPtrArray) resident = pipeline_collect (upload, on_host, 8);
+
+  bench_encoders (resident, on_host);
+  bench_filters (resident, memory);
 }
 
 void
@@ -114,7 +138,7 @@ bench_interfaces (void)
       options.has_gpu ? "1.2 ms" : "",
       options.has_gpu ? verdict (latency <= 1.2) : "");
   bench_files (stream, memory);
-  bench_encoders (memory);
+  bench_raw_input (memory);
 }
 
 static double
@@ -142,22 +166,33 @@ device_mib (void)
 static double baseline_mib;
 static const char *soaked_elements;
 
+/* The target of a later row is the row before. */
+static void
+memory_row (const char *name, int frames, double mib, double limit)
+{
+  static double before;
+  const double used = round (mib - baseline_mib);
+  const double target = frames == SETTLED_FRAMES ? limit : MIN (before, limit);
+
+  table_row ("%s | %d | %.0f | %.0f | %s", name, frames, used, target,
+      verdict (used <= target));
+  before = used;
+}
+
 static void
 cpu_memory_row (int frames)
 {
-  const double used = resident_mib () - baseline_mib;
-
-  table_row ("CPU, `vc2dec` on two threads: RSS | %d | %.0f | 400 | %s", frames,
-      used, verdict (used <= 400));
+  memory_row (
+      "CPU, `vc2dec` on two threads: RSS", frames, resident_mib (), 400);
 }
 
 static void
 gpu_memory_row (int frames)
 {
-  const double used = device_mib () - baseline_mib;
+  g_autofree char *name =
+      g_strdup_printf ("GPU, `%s`: device memory", soaked_elements);
 
-  table_row ("GPU, `%s`: device memory | %d | %.0f | 1536 | %s",
-      soaked_elements, frames, used, verdict (used <= 1536));
+  memory_row (name, frames, device_mib (), 1536);
 }
 
 static void
@@ -167,7 +202,8 @@ soak_on_gpu (const char *format, const char *elements, GPtrArray *input)
 
   soaked_elements = elements;
   baseline_mib = device_mib ();
-  pipeline_soak (description, input, (int[]){ 100, 10000 }, 2, gpu_memory_row);
+  pipeline_soak (
+      description, input, (int[]){ SETTLED_FRAMES, 10000 }, 2, gpu_memory_row);
 }
 
 void
@@ -179,7 +215,7 @@ bench_memory (void)
   table_begin ("Memory that UHD adds", "Memory | Frames | MiB | Target | ");
   baseline_mib = resident_mib ();
   pipeline_soak ("vc2parse ! vc2dec backend=cpu n-threads=2", input,
-      (int[]){ 100, 300 }, 2, cpu_memory_row);
+      (int[]){ SETTLED_FRAMES, 300 }, 2, cpu_memory_row);
   if (options.has_gpu) {
     /* This makes the context, which is not counted. */
     gst_sample_unref (pipeline_convert ("vc2parse ! vc2dec", stream));
