@@ -47,6 +47,7 @@ libcodec_la_SOURCES = \
 	codec/picture.c \
 	codec/picture.h \
 	codec/portable.h \
+	codec/prefetch.h \
 	codec/presets.c \
 	codec/presets.h \
 	codec/quantiser.c \

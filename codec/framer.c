@@ -1,7 +1,14 @@
 #include "codec/framer.h"
 
+#include "codec/prefetch.h"
+
 #define SEARCH_BYTES 4096
 #define PREFIX_OVERLAP (VC2_UNIT_HEADER_BYTES - 1)
+
+/* Fragments have similar sizes, so the header this many ahead is likely to be
+ * within so many bytes of a guess. */
+#define FRAGMENTS_AHEAD 4
+#define GUESS_MARGIN 320
 
 typedef enum
 {
@@ -269,6 +276,11 @@ read_unit (Vc2Framer *framer, bool at_end)
     framer->unit_end = framer->position;
     return search_from (framer, framer->position + VC2_UNIT_PREFIX_BYTES);
   }
+  if (unit->kind == VC2_UNIT_FRAGMENT)
+    vc2_prefetch (data, size,
+        MAX (FRAGMENTS_AHEAD * (size_t) unit->size, GUESS_MARGIN) -
+            GUESS_MARGIN,
+        (size_t) 2 * GUESS_MARGIN);
   if (unit->size && unit->size <= credible_size (framer)) {
     framer->unit_end = framer->position + unit->size;
     framer->state = VC2_FRAMER_CHECKING;

@@ -1,10 +1,11 @@
 #include "codec/picture.h"
 
 #include "codec/matrices.h"
+#include "codec/prefetch.h"
 
 #define MAX_SLICES_A_SIDE 65535
-#define CACHE_LINE 64
 #define PREFETCH_DISTANCE 2048
+#define PREFETCH_PER_SLICE 384
 
 static void
 read_transform (
@@ -104,11 +105,8 @@ vc2_slices_walk (const Vc2Slicing *slicing, const uint8_t *data, size_t size,
   int walked = 0;
 
   for (; walked < count; walked++) {
-    /* Each length depends on the one before, so a cache miss stalls it all. */
-    if (!local.low_delay && at + (size_t) 2 * PREFETCH_DISTANCE < size) {
-      for (size_t line = 0; line < 6; line++)
-        __builtin_prefetch (data + at + PREFETCH_DISTANCE + line * CACHE_LINE);
-    }
+    if (!local.low_delay)
+      vc2_prefetch (data, size, at + PREFETCH_DISTANCE, PREFETCH_PER_SLICE);
 
     const uint64_t end = vc2_slice_end (&local, data, size, at, first + walked);
     if (end > size)
@@ -143,6 +141,10 @@ locate_fragments (const Vc2Picture *picture, uint32_t *offsets)
       at = sized ? end : at + VC2_UNIT_HEADER_BYTES;
       continue;
     }
+
+    /* The walk looks no further than its fragment. */
+    vc2_prefetch (picture->data, picture->size,
+        MAX (at + PREFETCH_DISTANCE, end), MIN (end - at, PREFETCH_DISTANCE));
 
     const int first = vc2_fragment_first_slice (&fragment, slicing);
     at += fragment.header_size;

@@ -3,13 +3,13 @@
 #pragma once
 
 #include "codec/backend.h"
+#include "codec/prefetch.h"
 #include "codec/quantiser.h"
 #include "codec/remap.h"
 
 /* The widest vector of any tier. Rows of int32_t in task memory may be read
  * and written this far past their end. */
 #define VC2_VECTOR_BYTES 64
-#define VC2_CACHE_LINE 64
 
 /* Block decoding writes up to this many values more than it was asked for. */
 #define VC2_BLOCK_SLACK 56
