@@ -147,9 +147,8 @@ typedef struct
       const uint8_t *upcoming, const Vc2Plane *plane, int radius,
       int sample_size, int shift);
 
-  /* Folds @count samples into @totals, which repeat every @period. */
-  void (*fold) (uint64_t *totals, int period, Vc2Fold fold, const uint8_t *row,
-      int sample_size, int shift, int count);
+  /* Folds each column of @samples into one of @totals. */
+  void (*fold) (uint64_t *totals, Vc2Fold fold, Vc2Channel samples);
 
   /* The samples half of @tap_step bytes on from those at @before. */
   void (*half_pel) (uint8_t *to, const uint8_t *before, ptrdiff_t tap_step,

@@ -2,7 +2,7 @@
 #include "cpu/lane.h"
 
 /* A whole number of pixels of any format. */
-#define SPAN 1536
+#define SPAN 3072
 #define COLUMN_SPAN 96
 
 typedef struct
@@ -11,22 +11,17 @@ typedef struct
   const Vc2Image *from;
   const Vc2Reduction *reduction;
   Vc2Plane planes[VC2_MAX_CHANNELS];
-  int n_parts;
+  int n_strips;
+  GMutex lock; /* for totals that strips share */
 } Job;
 
-/* Folds @count samples from @first of each of @rows into @period totals. */
 static void
-fold_area (const Job *job, const Vc2Plane *plane, Vc2Rectangle samples,
-    uint64_t *totals, int period)
+start_totals (const Job *job, uint64_t *totals, int count)
 {
-  const int sample_size = job->from->sample_size;
+  const uint64_t start = vc2_fold_start (job->reduction->fold);
 
-  for (int i = 0; i < period; i++)
-    totals[i] = vc2_fold_start (job->reduction->fold);
-  for (int y = samples.y; y < samples.y + samples.height; y++)
-    vc2_cpu_kernels (job->lane)->fold (totals, period, job->reduction->fold,
-        plane->data + y * plane->stride + (ptrdiff_t) samples.x * sample_size,
-        sample_size, job->from->channels[0].shift, samples.width);
+  for (int i = 0; i < count; i++)
+    totals[i] = start;
 }
 
 static uint64_t *
@@ -36,46 +31,88 @@ totals_of (const Job *job, const Vc2Plane *plane, int place)
       (size_t) plane->channels[place] * job->reduction->pitch;
 }
 
-static void
-reduce_to_row (void *data, int index)
+/* The samples of all channels, as if they were one. */
+static Vc2Channel
+samples_of_strip (const Job *job, const Vc2Plane *plane, int top, int bottom)
 {
-  const Job *job = data;
-  const Vc2Plane *plane = &job->planes[index / job->n_parts];
-  const int first = index % job->n_parts * SPAN;
-  const int count = MIN (plane->width * plane->n_channels - first, SPAN);
-  uint64_t totals[SPAN];
-
-  if (count > 0)
-    fold_area (job, plane, (Vc2Rectangle){ first, 0, count, plane->height },
-        totals, count);
-  for (int i = 0; i < count; i++)
-    totals_of (job, plane,
-        i % plane->n_channels)[(first + i) / plane->n_channels] = totals[i];
+  return (Vc2Channel){ .data = plane->data + top * plane->stride,
+    .stride = plane->stride,
+    .step = job->from->sample_size,
+    .width = plane->width * plane->n_channels,
+    .height = bottom - top,
+    .shift = job->from->channels[0].shift };
 }
 
 static void
-reduce_to_column (void *data, int index)
+reduce_to_row (Job *job, const Vc2Plane *plane, int top, int bottom)
 {
-  const Job *job = data;
   const Vc2Fold fold = job->reduction->fold;
-  const Vc2Plane *plane = &job->planes[index / job->n_parts];
-  const int part = index % job->n_parts;
+  const Vc2Channel strip = samples_of_strip (job, plane, top, bottom);
+  uint64_t totals[SPAN];
+
+  for (int first = 0; first < strip.width; first += SPAN) {
+    Vc2Channel span = strip;
+
+    span.data = vc2_channel_at (&strip, first, 0);
+    span.width = MIN (strip.width - first, SPAN);
+    start_totals (job, totals, span.width);
+    vc2_cpu_kernels (job->lane)->fold (totals, fold, span);
+
+    g_mutex_lock (&job->lock);
+    for (int place = 0; place < plane->n_channels; place++) {
+      uint64_t *shared =
+          totals_of (job, plane, place) + first / plane->n_channels;
+
+      for (int i = place; i < span.width; i += plane->n_channels, shared++)
+        *shared = VC2_FOLD (fold, *shared, totals[i]);
+    }
+    g_mutex_unlock (&job->lock);
+  }
+}
+
+/* The row is cut into spans, which are folded as if they lay below each other.
+ */
+static void
+reduce_one_row (const Job *job, const Vc2Plane *plane, int y)
+{
+  const Vc2Fold fold = job->reduction->fold;
+  Vc2Channel rest = samples_of_strip (job, plane, y, y + 1);
+  Vc2Channel spans = rest;
   uint64_t totals[COLUMN_SPAN];
 
-  for (int y = vc2_part_start (plane->height, part, job->n_parts);
-      y < vc2_part_start (plane->height, part + 1, job->n_parts); y++) {
-    fold_area (job, plane,
-        (Vc2Rectangle){ 0, y, plane->width * plane->n_channels, 1 }, totals,
-        COLUMN_SPAN);
-    for (int place = 0; place < plane->n_channels; place++) {
-      uint64_t total = totals[place];
+  spans.stride = COLUMN_SPAN * rest.step;
+  spans.width = COLUMN_SPAN;
+  spans.height = rest.width / COLUMN_SPAN;
+  rest.data += spans.height * spans.stride;
+  rest.width %= COLUMN_SPAN;
+  start_totals (job, totals, COLUMN_SPAN);
+  vc2_cpu_kernels (job->lane)->fold (totals, fold, spans);
+  vc2_cpu_kernels (job->lane)->fold (totals, fold, rest);
 
-      for (int i = place + plane->n_channels; i < COLUMN_SPAN;
-          i += plane->n_channels)
-        total = VC2_FOLD (fold, total, totals[i]);
-      totals_of (job, plane, place)[y] = total;
-    }
+  for (int place = 0; place < plane->n_channels; place++) {
+    uint64_t total = vc2_fold_start (fold);
+
+    for (int i = place; i < COLUMN_SPAN; i += plane->n_channels)
+      total = VC2_FOLD (fold, total, totals[i]);
+    totals_of (job, plane, place)[y] = total;
   }
+}
+
+static void
+reduce_strip (void *data, int index)
+{
+  Job *job = data;
+  const Vc2Plane *plane = &job->planes[index / job->n_strips];
+  const int strip = index % job->n_strips;
+  const int top = vc2_part_start (plane->height, strip, job->n_strips);
+  const int bottom = vc2_part_start (plane->height, strip + 1, job->n_strips);
+
+  if (!job->reduction->to_column) {
+    reduce_to_row (job, plane, top, bottom);
+    return;
+  }
+  for (int y = top; y < bottom; y++)
+    reduce_one_row (job, plane, y);
 }
 
 void
@@ -85,10 +122,9 @@ vc2_cpu_reduce (
   Job job = { .lane = lane, .from = from, .reduction = reduction };
   const int n_planes = vc2_image_planes (from, job.planes);
 
-  job.n_parts = reduction->to_column
-      ? vc2_cpu_strips (lane, job.planes[0].height, 64)
-      : vc2_divide_up (
-            (job.planes[0].width + 1) * job.planes[0].n_channels, SPAN);
-  vc2_threads_run (lane->threads, n_planes * job.n_parts,
-      reduction->to_column ? reduce_to_column : reduce_to_row, &job);
+  job.n_strips = vc2_cpu_strips (lane, job.planes[0].height, 64);
+  start_totals (&job, reduction->totals, from->n_channels * reduction->pitch);
+  g_mutex_init (&job.lock);
+  vc2_threads_run (lane->threads, n_planes * job.n_strips, reduce_strip, &job);
+  g_mutex_clear (&job.lock);
 }
