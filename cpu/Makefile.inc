@@ -36,7 +36,8 @@ kernel_sources = \
 	cpu/kernels/tier.c \
 	cpu/kernels/tier.h \
 	cpu/kernels/unpack.c \
-	cpu/kernels/wavelet.c
+	cpu/kernels/wavelet.c \
+	cpu/kernels/weave.c
 
 libportable_la_SOURCES = $(kernel_sources)
 libportable_la_CFLAGS = $(kernel_flags)

@@ -131,7 +131,12 @@ typedef struct
   /* Codes values, four at a time, and returns the bytes written. */
   size_t (*code) (uint8_t *to, const int32_t *values, int count);
 
-  /* Rows @top to @bottom of a plane or a channel. */
+  /* Remaps rows @top to @bottom of @plane of @to, as far as whole vectors can.
+   * Returns how many columns that is. */
+  int (*weave) (const Vc2Image *from, const Vc2Image *to, const Vc2Plane *plane,
+      int top, int bottom);
+
+  /* The same rows of a plane or a channel, from any source. */
   void (*shuffle) (
       const Vc2Plane *to, const Vc2Shuffle *from, int top, int bottom);
   void (*resample) (const Vc2Channel *to, const Vc2Channel *from,

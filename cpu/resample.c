@@ -44,26 +44,43 @@ vc2_cpu_shrink (
       lane->threads, VC2_COMPONENTS * job.n_strips, shrink_strip, &job);
 }
 
+static Vc2Image
+without_columns (Vc2Image image, const Vc2Plane *plane, int count)
+{
+  for (int n = 0; n < plane->n_channels; n++) {
+    Vc2Channel *channel = &image.channels[plane->channels[n]];
+
+    channel->data = channel->data ? vc2_channel_at (channel, count, 0) : NULL;
+    channel->width -= count;
+  }
+  return image;
+}
+
 static void
 remap_strip (void *data, int index)
 {
   const Job *job = data;
-  const Vc2Plane *plane = &job->planes[index / job->n_strips];
+  Vc2Plane plane = job->planes[index / job->n_strips];
   const int strip = index % job->n_strips;
-  const int top = vc2_part_start (plane->height, strip, job->n_strips);
-  const int bottom = vc2_part_start (plane->height, strip + 1, job->n_strips);
+  const int top = vc2_part_start (plane.height, strip, job->n_strips);
+  const int bottom = vc2_part_start (plane.height, strip + 1, job->n_strips);
   const Vc2Kernels *kernels = vc2_cpu_kernels (job->lane);
+  const int done = kernels->weave (job->from, job->to, &plane, top, bottom);
+  const Vc2Image from = without_columns (*job->from, &plane, done);
+  const Vc2Image to = without_columns (*job->to, &plane, done);
   Vc2Shuffle shuffle;
 
-  if (vc2_remap_find_shuffle (&shuffle, job->from, job->to, plane)) {
-    kernels->shuffle (plane, &shuffle, top, bottom);
+  plane.data = to.channels[plane.channels[0]].data;
+  plane.width -= done;
+  if (vc2_remap_find_shuffle (&shuffle, &from, &to, &plane)) {
+    kernels->shuffle (&plane, &shuffle, top, bottom);
     return;
   }
   /* A few rows at a time, so that interleaved channels meet in the cache. */
   for (int y = top; y < bottom; y += BAND_ROWS) {
-    for (int n = 0; n < plane->n_channels; n++)
-      kernels->resample (&job->to->channels[plane->channels[n]],
-          &job->from->channels[plane->channels[n]], job->to->sample_size, y,
+    for (int n = 0; n < plane.n_channels; n++)
+      kernels->resample (&to.channels[plane.channels[n]],
+          &from.channels[plane.channels[n]], to.sample_size, y,
           MIN (y + BAND_ROWS, bottom));
   }
 }

@@ -1,4 +1,4 @@
-/* Moves pixels and samples. */
+/* Turns planes on their side, and moves pixels and samples one by one. */
 #ifdef __SSSE3__
 #include <tmmintrin.h>
 #endif
@@ -205,64 +205,11 @@ move_pixels (const Vc2Plane *to, const Vc2Shuffle *shuffle, Vc2Rectangle area)
     move_pixels_as (*to, *shuffle, area, shuffle->pixel_bytes, false);
 }
 
-/* Does as much of each row as whole vectors can, and returns how much. */
-static int
-shuffle_vectors (
-    const Vc2Plane *to, const Vc2Shuffle *shuffle, int top, int bottom)
-{
-#ifdef __SSSE3__
-  const int size = shuffle->pixel_bytes;
-  const int pixels = VECTOR / size;
-  const int done = MAX (to->width - (VECTOR % size > 0), 0) / pixels * pixels;
-  const bool mirrored = shuffle->pixels.step < 0;
-  const ptrdiff_t advance = pixels * shuffle->pixels.step;
-  const ptrdiff_t from_stride = shuffle->pixels.stride;
-  const ptrdiff_t to_stride = to->stride;
-  int8_t sources[VECTOR];
-  uint8_t fill[VECTOR];
-
-  for (int byte = 0; byte < VECTOR; byte++) {
-    const int source = (int) shuffle->sources[byte % size];
-    const int pixel =
-        mirrored ? VECTOR - size * (byte / size + 1) : size * (byte / size);
-
-    sources[byte] = (int8_t) (source < 0 ? -1 : pixel + source);
-    fill[byte] = shuffle->fill[byte % size];
-  }
-
-  const __m128i order = _mm_loadu_si128 ((const __m128i *) sources);
-  const __m128i constant = _mm_loadu_si128 ((const __m128i *) fill);
-  for (int y = top; y < bottom && done > 0; y++) {
-    const uint8_t *from = vc2_channel_at (&shuffle->pixels, 0, y) +
-        (mirrored ? size - VECTOR : 0);
-    uint8_t *row = to->data + y * to->stride;
-
-    for (ptrdiff_t n = 0; n < done / pixels; n++) {
-      /* The next row, so that more is on its way from memory. */
-      __builtin_prefetch (from + n * advance + from_stride, 0, 2);
-      __builtin_prefetch (row + n * pixels * size + to_stride, 1, 2);
-      _mm_storeu_si128 ((__m128i *) (row + n * pixels * size),
-          _mm_or_si128 (
-              _mm_shuffle_epi8 (
-                  _mm_loadu_si128 ((const __m128i *) (from + n * advance)),
-                  order),
-              constant));
-    }
-  }
-  return done;
-#else
-  return 0;
-#endif
-}
-
 static void
 shuffle (const Vc2Plane *to, const Vc2Shuffle *from, int top, int bottom)
 {
   if (ABS (from->pixels.step) == from->pixel_bytes) {
-    const int done = shuffle_vectors (to, from, top, bottom);
-
-    move_pixels (
-        to, from, (Vc2Rectangle){ done, top, to->width - done, bottom - top });
+    move_pixels (to, from, (Vc2Rectangle){ 0, top, to->width, bottom - top });
   } else {
     const Vc2Channel pixels = { .data = to->data,
       .stride = to->stride,

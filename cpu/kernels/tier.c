@@ -8,6 +8,7 @@ VC2_TIERED (vc2_kernels_init) (Vc2Kernels *kernels)
   VC2_TIERED (vc2_kernels_init_pack) (kernels);
   VC2_TIERED (vc2_kernels_init_predict) (kernels);
   VC2_TIERED (vc2_kernels_init_remap) (kernels);
+  VC2_TIERED (vc2_kernels_init_weave) (kernels);
   VC2_TIERED (vc2_kernels_init_blur) (kernels);
   VC2_TIERED (vc2_kernels_init_reduce) (kernels);
 }

@@ -81,5 +81,6 @@ void VC2_TIERED (vc2_kernels_init_unpack) (Vc2Kernels *kernels);
 void VC2_TIERED (vc2_kernels_init_pack) (Vc2Kernels *kernels);
 void VC2_TIERED (vc2_kernels_init_predict) (Vc2Kernels *kernels);
 void VC2_TIERED (vc2_kernels_init_remap) (Vc2Kernels *kernels);
+void VC2_TIERED (vc2_kernels_init_weave) (Vc2Kernels *kernels);
 void VC2_TIERED (vc2_kernels_init_blur) (Vc2Kernels *kernels);
 void VC2_TIERED (vc2_kernels_init_reduce) (Vc2Kernels *kernels);

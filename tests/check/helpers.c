@@ -169,6 +169,17 @@ GST_START_TEST (test_filter_changes_layout)
         assert_helps_noise (harness, rand, &(Helpers){}, &info);
         assert_helps_noise (harness, rand, &helpers, &info);
         assert_equals_string (output_format (harness), *to);
+
+        /* Rows end at any place in a vector, or before the first is full. */
+        for (int n = 0; n < 4; n++) {
+          const GstVideoInfo narrow =
+              video_up_to (rand, *from, 40, 3, PROGRESSIVE);
+
+          assert_helps_noise (harness, rand,
+              &(Helpers){ .direction = n % 2 ? GST_VIDEO_ORIENTATION_HORIZ
+                                             : GST_VIDEO_ORIENTATION_IDENTITY },
+              &narrow);
+        }
       }
     }
   }
