@@ -112,6 +112,13 @@ bench_raw_input (const char *memory)
 
   bench_encoders (resident, on_host);
   bench_filters (resident, memory);
+  if (options.has_gpu) {
+    rate_row ("`vc2filter video-direction=90r`, in system memory",
+        pipeline_fps ("vc2filter video-direction=90r", on_host, 1), 0);
+    rate_row ("The same with `backend=cpu`",
+        pipeline_fps ("vc2filter video-direction=90r backend=cpu", on_host, 1),
+        0);
+  }
 }
 
 void
