@@ -9,8 +9,8 @@
 
 #define MAX_THREADS 256
 
-/* The started devices of this process that can keep jobs in flight. */
-static gint n_flights;
+/* The devices of this process that keep jobs in flight, or may yet do so. */
+static gint n_sharing;
 
 static GType
 backend_type (void)
@@ -100,6 +100,13 @@ gst_vc2_device_init (GstVc2Device *device, gpointer element)
   *device = (GstVc2Device){ .element = element, .device_id = -1 };
 }
 
+static void
+set_sharing (GstVc2Device *device, gboolean sharing)
+{
+  g_atomic_int_add (&n_sharing, sharing - device->sharing);
+  device->sharing = sharing;
+}
+
 gboolean
 gst_vc2_device_start (GstVc2Device *device)
 {
@@ -132,8 +139,7 @@ gst_vc2_device_start (GstVc2Device *device)
     gst_vc2_post_error (device->element, error);
     return FALSE;
   }
-  if (device->flight.finish)
-    g_atomic_int_inc (&n_flights);
+  set_sharing (device, device->flight.finish != NULL);
 
   GST_OBJECT_LOCK (device->element);
   device->active = active;
@@ -145,8 +151,7 @@ gst_vc2_device_start (GstVc2Device *device)
 void
 gst_vc2_device_stop (GstVc2Device *device)
 {
-  if (device->engine && device->flight.finish)
-    g_atomic_int_add (&n_flights, -1);
+  set_sharing (device, FALSE);
   g_clear_pointer (&device->watchdog, gst_vc2_watchdog_free);
   g_clear_pointer (&device->engine, vc2_engine_free);
 
@@ -200,11 +205,12 @@ void
 gst_vc2_device_choose_delay (GstVc2Device *device, gsize frame_bytes)
 {
   GstPad *sinkpad = device->flight.sinkpad;
-  const gint capacity = vc2_engine_capacity (
-      device->engine, frame_bytes, g_atomic_int_get (&n_flights));
+  const gint capacity = vc2_engine_capacity (device->engine, frame_bytes,
+      g_atomic_int_get (&n_sharing) + !device->sharing);
 
   device->delay =
       capacity > 1 && !gst_vc2_upstream_is_live (sinkpad) ? capacity : 0;
+  set_sharing (device, device->delay > 0);
   /* Bytes first, since the parser reads ahead to answer about time. */
   device->may_be_paced =
       !gst_vc2_upstream_can_seek (sinkpad, GST_FORMAT_BYTES) &&

@@ -42,7 +42,8 @@ typedef struct
   GstVc2Watchdog *watchdog;
   GstFlowReturn pending_flow; /* which upstream has yet to hear of */
   gint delay;                 /* in frames */
-  gint held; /* how far the delay has built up; a flush sets it to 0 */
+  gint held;        /* how far the delay has built up; a flush sets it to 0 */
+  gboolean sharing; /* it counts against the delays of other elements */
   gboolean may_be_paced;
   gint64 collected_at;  /* when the wait for input began */
   guint64 burst_frames; /* since the last long wait */

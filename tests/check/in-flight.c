@@ -416,6 +416,23 @@ GST_START_TEST (test_many_streams_keep_fewer_frames_each)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_live_streams_take_no_share)
+{
+  g_autoptr (Stream) stream = random_stream (small_format (), 1);
+  const GstClockTime alone = latency_of_a_file (BACKEND, decoders[0]);
+  GstHarness *others[15];
+
+  for (size_t n = 0; n < G_N_ELEMENTS (others); n++) {
+    others[n] = parsing_harness_new ("cpu", decoders[n % N_DECODERS], "");
+    gst_harness_set_live (others[n], TRUE);
+    push_frames (others[n], stream, 0, 1);
+  }
+  assert_equals_uint64 (latency_of_a_file (BACKEND, decoders[0]), alone);
+  for (size_t n = 0; n < G_N_ELEMENTS (others); n++)
+    gst_harness_teardown (others[n]);
+}
+GST_END_TEST;
+
 Suite *
 in_flight_suite (void)
 {
@@ -441,5 +458,6 @@ in_flight_suite (void)
   add_test_on_each_backend (tcase, test_paced_input_has_no_delay);
   add_test_on_each_backend (tcase, test_delay_of_a_file_is_reported);
   add_test_on_each_backend (tcase, test_many_streams_keep_fewer_frames_each);
+  add_test_on_each_backend (tcase, test_live_streams_take_no_share);
   return suite;
 }
