@@ -232,18 +232,25 @@ interrupt (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   return GST_PAD_PROBE_OK;
 }
 
+static const char *
+write_matroska (const char *elements)
+{
+  const char *muxed = temporary_path ("muxed.mkv");
+
+  pipeline_run (pipeline_new ("cpu",
+      "filesrc location=\"%s\" ! %s ! matroskamux ! filesink location=\"%s\"",
+      path, elements, muxed));
+  return muxed;
+}
+
 /* That demuxer goes back a cluster at a time, and plays each one forwards. */
 GST_START_TEST (test_reverse_play_of_matroska)
 {
   static const char *const lines[] = { "vc2dec", "vc2entropydec ! vc2wavelet",
     "vc2entropydec ! vc2entropyenc rate-control=lossless ! vc2dec",
     "vc2dec ! vc2enc rate-control=lossless ! vc2entropydec ! vc2wavelet" };
-  const char *muxed = temporary_path ("muxed.mkv");
+  const char *muxed = write_matroska ("vc2parse");
 
-  pipeline_run (pipeline_new ("cpu",
-      "filesrc location=\"%s\" ! vc2parse ! matroskamux ! filesink "
-      "location=\"%s\"",
-      path, muxed));
   for (size_t n = 0; n < G_N_ELEMENTS (lines); n++) {
     g_autofree char *route =
         g_strconcat ("matroskademux ! vc2parse name=parser ! ", lines[n],
@@ -304,28 +311,11 @@ GST_START_TEST (test_encoding_reversed_frames)
 }
 GST_END_TEST;
 
-static const char *
-write_decoded_file (void)
-{
-  g_autoptr (Player) player = player_new ("cpu", "vc2parse ! vc2dec", path);
-  g_autoptr (GByteArray) frames = g_byte_array_new ();
-
-  for (int f = 0; f < N_FRAMES; f++) {
-    g_autoptr (GstSample) sample = player_next (player);
-    GstBuffer *frame = gst_sample_get_buffer (sample);
-    const gsize size = gst_buffer_get_size (frame);
-
-    g_byte_array_set_size (frames, frames->len + size);
-    gst_buffer_extract (frame, 0, frames->data + frames->len - size, size);
-  }
-  return temporary_file ("raw.yuv", frames->data, frames->len);
-}
-
-/* A parser sends forward runs, which a decoder must turn. */
+/* A demuxer sends forward runs, which a decoder must turn. */
 GST_START_TEST (test_encoding_forward_runs_in_reverse)
 {
   assert_reverses_through_encoders (
-      BACKEND, write_decoded_file (), "rawvideoparse width=48 height=32", NULL);
+      BACKEND, write_matroska ("vc2parse ! vc2dec"), "matroskademux", NULL);
 }
 GST_END_TEST;
 
