@@ -251,6 +251,16 @@ holds_header (const Vc2Framer *framer, const uint8_t *data, size_t size)
       vc2_fragment_read (&fragment, data, size);
 }
 
+VC2_INLINE void
+prefetch_later_header (
+    const Vc2Unit *fragment, const uint8_t *data, size_t size)
+{
+  const size_t guess = FRAGMENTS_AHEAD * (size_t) fragment->size;
+
+  vc2_prefetch (
+      data, size, guess - MIN (guess, GUESS_MARGIN), (size_t) 2 * GUESS_MARGIN);
+}
+
 static Progress
 read_unit (Vc2Framer *framer, bool at_end)
 {
@@ -277,10 +287,7 @@ read_unit (Vc2Framer *framer, bool at_end)
     return search_from (framer, framer->position + VC2_UNIT_PREFIX_BYTES);
   }
   if (unit->kind == VC2_UNIT_FRAGMENT)
-    vc2_prefetch (data, size,
-        MAX (FRAGMENTS_AHEAD * (size_t) unit->size, GUESS_MARGIN) -
-            GUESS_MARGIN,
-        (size_t) 2 * GUESS_MARGIN);
+    prefetch_later_header (unit, data, size);
   if (unit->size && unit->size <= credible_size (framer)) {
     framer->unit_end = framer->position + unit->size;
     framer->state = VC2_FRAMER_CHECKING;

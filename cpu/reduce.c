@@ -5,6 +5,8 @@
 #define SPAN 3072
 #define COLUMN_SPAN 96
 
+#define MIN_STRIP_ROWS 64
+
 typedef struct
 {
   Vc2Lane *lane;
@@ -44,7 +46,7 @@ samples_of_strip (const Job *job, const Vc2Plane *plane, int top, int bottom)
 }
 
 static void
-reduce_to_row (Job *job, const Vc2Plane *plane, int top, int bottom)
+fold_down (Job *job, const Vc2Plane *plane, int top, int bottom)
 {
   const Vc2Fold fold = job->reduction->fold;
   const Vc2Channel strip = samples_of_strip (job, plane, top, bottom);
@@ -73,7 +75,7 @@ reduce_to_row (Job *job, const Vc2Plane *plane, int top, int bottom)
 /* The row is cut into spans, which are folded as if they lay below each other.
  */
 static void
-reduce_one_row (const Job *job, const Vc2Plane *plane, int y)
+fold_across (const Job *job, const Vc2Plane *plane, int y)
 {
   const Vc2Fold fold = job->reduction->fold;
   Vc2Channel rest = samples_of_strip (job, plane, y, y + 1);
@@ -108,11 +110,11 @@ reduce_strip (void *data, int index)
   const int bottom = vc2_part_start (plane->height, strip + 1, job->n_strips);
 
   if (!job->reduction->to_column) {
-    reduce_to_row (job, plane, top, bottom);
+    fold_down (job, plane, top, bottom);
     return;
   }
   for (int y = top; y < bottom; y++)
-    reduce_one_row (job, plane, y);
+    fold_across (job, plane, y);
 }
 
 void
@@ -122,7 +124,7 @@ vc2_cpu_reduce (
   Job job = { .lane = lane, .from = from, .reduction = reduction };
   const int n_planes = vc2_image_planes (from, job.planes);
 
-  job.n_strips = vc2_cpu_strips (lane, job.planes[0].height, 64);
+  job.n_strips = vc2_cpu_strips (lane, job.planes[0].height, MIN_STRIP_ROWS);
   start_totals (&job, reduction->totals, from->n_channels * reduction->pitch);
   g_mutex_init (&job.lock);
   vc2_threads_run (lane->threads, n_planes * job.n_strips, reduce_strip, &job);

@@ -1,11 +1,6 @@
 /* Turns planes on their side, and moves pixels and samples one by one. */
-#ifdef __SSSE3__
-#include <tmmintrin.h>
-#endif
-
 #include "cpu/kernels/tier.h"
 
-#define VECTOR 16
 /* A source on its side is read in tiles that stay in the cache. */
 #define TILE 32
 #define TURN_BYTES 128

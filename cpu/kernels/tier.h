@@ -1,7 +1,7 @@
 /* What differs between the builds of this directory. */
 #pragma once
 
-#ifdef __AVX2__
+#ifdef __SSSE3__
 #include <immintrin.h>
 #endif
 
@@ -17,6 +17,9 @@
 #define VC2_TIERED(name) name##_portable
 #define VC2_LANES 4
 #endif
+
+/* Bytes can be shuffled within a vector of this size. */
+#define VECTOR 16
 
 /* For loops too short to leave to the vectoriser. */
 typedef int32_t Lanes __attribute__ ((vector_size (4 * VC2_LANES)));

@@ -1,13 +1,8 @@
 /* Makes each vector of a row from the bytes of a few vectors of other rows.
  * That mirrors, reorders, splits and merges channels of any layout. */
-#ifdef __SSSE3__
-#include <tmmintrin.h>
-#endif
-
 #include "cpu/kernels/tier.h"
 
 #ifdef __SSSE3__
-#define VECTOR 16
 /* Four planes make one, or four vectors of pixels make one of a channel. */
 #define MAX_STRANDS 4
 
@@ -51,16 +46,17 @@ add_byte (
     Pattern *pattern, int place, const Vc2Channel *from, int pixel, int byte)
 {
   const int size = (int) ABS (from->step);
-  /* Vectors are counted from the outer edge of the first pixel. */
+  /* Vectors are counted from the outer edge of the first pixel, so none reaches
+   * back past it. In a mirrored row, they lie at negative offsets. */
   const int edge = from->step < 0 ? size : 0;
   const int offset = pixel * (int) from->step + from->place + byte - edge;
   const int start = offset & -VECTOR;
+  const int far_end = from->step < 0 ? -start : start + VECTOR;
   Strand *strand =
       strand_at (pattern, from->data - from->place + edge + start, from);
 
   strand->order[place] = (int8_t) (offset - start);
-  pattern->reach =
-      MAX (pattern->reach, vc2_divide_up (MAX (start + VECTOR, -start), size));
+  pattern->reach = MAX (pattern->reach, vc2_divide_up (far_end, size));
 }
 
 /* A source on its side has its rows closer together than its columns. */
@@ -137,11 +133,14 @@ weave (const Vc2Image *from, const Vc2Image *to, const Vc2Plane *plane, int top,
 
   const int steps = (plane->width - pattern.reach) / pattern.pixels + 1;
   const int advance = pattern.pixels * plane->n_channels * to->sample_size;
-  VC2_UNROLL
-  for (int n_strands = 0; n_strands <= MAX_STRANDS; n_strands++) {
-    for (int y = top; n_strands == pattern.n_strands && y < bottom; y++)
-      weave_row (plane->data + y * plane->stride, plane->stride, advance,
-          pattern, n_strands, y, steps);
+  for (int y = top; y < bottom; y++) {
+    /* With a constant count, the strands stay in registers. */
+    VC2_UNROLL
+    for (int n_strands = 0; n_strands <= MAX_STRANDS; n_strands++) {
+      if (n_strands == pattern.n_strands)
+        weave_row (plane->data + y * plane->stride, plane->stride, advance,
+            pattern, n_strands, y, steps);
+    }
   }
   return steps * pattern.pixels;
 #else

@@ -173,13 +173,14 @@ device_mib (void)
 static double baseline_mib;
 static const char *soaked_elements;
 
-/* The target of a later row is the row before. */
+/* The target of a later row is the row before, and 1 MiB for the rounding. */
 static void
 memory_row (const char *name, int frames, double mib, double limit)
 {
   static double before;
   const double used = round (mib - baseline_mib);
-  const double target = frames == SETTLED_FRAMES ? limit : MIN (before, limit);
+  const double target =
+      frames == SETTLED_FRAMES ? limit : MIN (before + 1, limit);
 
   table_row ("%s | %d | %.0f | %.0f | %s", name, frames, used, target,
       verdict (used <= target));
