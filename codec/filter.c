@@ -9,14 +9,20 @@ source_of (const Vc2Helpers *helpers, int channel)
 }
 
 static bool
-moves_samples (const Vc2Helpers *helpers)
+maps_channels (const Vc2Helpers *helpers)
 {
-  bool moves = helpers->opaque || helpers->transposed || helpers->mirrored ||
-      helpers->upside_down;
+  bool maps = helpers->opaque;
 
   for (int c = 0; c < helpers->n_mapped; c++)
-    moves |= helpers->map[c] != c;
-  return moves;
+    maps |= helpers->map[c] != c;
+  return maps;
+}
+
+static bool
+moves_samples (const Vc2Helpers *helpers)
+{
+  return maps_channels (helpers) || helpers->transposed || helpers->mirrored ||
+      helpers->upside_down;
 }
 
 bool
@@ -25,14 +31,18 @@ vc2_helpers_change (const Vc2Helpers *helpers)
   return moves_samples (helpers) || helpers->blur_radius > 0;
 }
 
-/* @image as the channel map and the flips show it. */
 static Vc2Image
-view_of (const Vc2Helpers *helpers, Vc2Image image)
+mapped_view (const Vc2Helpers *helpers, Vc2Image image)
 {
   /* Alpha that the source lacks is opaque. */
   if (image.n_channels == VC2_COMPONENTS || helpers->opaque)
     image.channels[VC2_COMPONENTS] = (Vc2Channel){ .fill = UINT16_MAX };
-  image = vc2_image_mapped (image, helpers->map, helpers->n_mapped);
+  return vc2_image_mapped (image, helpers->map, helpers->n_mapped);
+}
+
+static Vc2Image
+flipped_view (const Vc2Helpers *helpers, Vc2Image image)
+{
   if (helpers->transposed)
     image = vc2_image_transposed (image);
 
@@ -44,6 +54,31 @@ view_of (const Vc2Helpers *helpers, Vc2Image image)
           MAX (image.channels[c].width - image.channels[c].height, 0);
   }
   return vc2_image_flipped (image, helpers->mirrored, helpers->upside_down);
+}
+
+/* @image as the channel map and the flips show it. */
+static Vc2Image
+view_of (const Vc2Helpers *helpers, Vc2Image image)
+{
+  return flipped_view (helpers, mapped_view (helpers, image));
+}
+
+/* @image with its width and height exchanged if the helpers do that. */
+static Vc2Image
+turned (const Vc2Helpers *helpers, Vc2Image image)
+{
+  const int width =
+      helpers->transposed ? image.channels[0].height : image.channels[0].width;
+  const int height =
+      helpers->transposed ? image.channels[0].width : image.channels[0].height;
+
+  for (int c = 0; c < image.n_channels; c++) {
+    image.channels[c].width =
+        vc2_divide_up (width, 1 << image.channels[c].sub_x);
+    image.channels[c].height =
+        vc2_divide_up (height, 1 << image.channels[c].sub_y);
+  }
+  return image;
 }
 
 static bool
@@ -60,6 +95,41 @@ is_laid_out_alike (const Vc2Image *a, const Vc2Image *b)
         memcmp (
             ours[p].channels, theirs[p].channels, sizeof ours[p].channels) == 0;
   return alike;
+}
+
+static bool
+is_planar (const Vc2Image *image)
+{
+  Vc2Plane planes[VC2_MAX_CHANNELS];
+
+  return vc2_image_planes (image, planes) == image->n_channels;
+}
+
+static bool
+regroups_samples (
+    const Vc2Helpers *helpers, const Vc2Image *from, const Vc2Image *to)
+{
+  return !is_laid_out_alike (from, to) ||
+      (maps_channels (helpers) && !is_planar (from));
+}
+
+static void
+move_samples (Vc2Lane *lane, const Vc2Helpers *helpers, const Vc2Image *from,
+    const Vc2Image *to)
+{
+  Vc2Image view = view_of (helpers, *from);
+
+  /* A CPU turns whole pixels so much faster that a second pass pays. */
+  if (!lane->backend->on_device && helpers->transposed &&
+      regroups_samples (helpers, from, to)) {
+    const Vc2Image like = turned (helpers, *from);
+    const Vc2Image whole = vc2_lane_image (lane, VC2_SCRATCH_TURNED, &like);
+
+    view = flipped_view (helpers, *from);
+    VC2_STAGE (lane, remap, &view, &whole);
+    view = mapped_view (helpers, whole);
+  }
+  VC2_STAGE (lane, remap, &view, to);
 }
 
 static void
@@ -97,16 +167,14 @@ static void
 apply (Vc2Lane *lane, const Vc2Helpers *helpers, const Vc2Image *from,
     const Vc2Image *to)
 {
-  const Vc2Image view = view_of (helpers, *from);
-
   if (helpers->blur_radius == 0) {
-    VC2_STAGE (lane, remap, &view, to);
+    move_samples (lane, helpers, from, to);
   } else if (!moves_samples (helpers) && is_laid_out_alike (from, to)) {
     blur (lane, helpers, from, to);
   } else {
     const Vc2Image sharp = vc2_lane_image (lane, VC2_SCRATCH_SHARP, to);
 
-    VC2_STAGE (lane, remap, &view, &sharp);
+    move_samples (lane, helpers, from, &sharp);
     blur (lane, helpers, &sharp, to);
   }
   reduce (lane, helpers, to);
@@ -126,24 +194,6 @@ vc2_filter (Vc2Lane *lane, const Vc2Helpers *helpers, const Vc2Image *from,
   const Vc2Image written = vc2_lane_begin_write (lane, to);
   apply (lane, helpers, &source, &written);
   vc2_lane_end_write (lane, &written, to);
-}
-
-/* @image with its width and height exchanged if the helpers do that. */
-static Vc2Image
-turned (const Vc2Helpers *helpers, Vc2Image image)
-{
-  const int width =
-      helpers->transposed ? image.channels[0].height : image.channels[0].width;
-  const int height =
-      helpers->transposed ? image.channels[0].width : image.channels[0].height;
-
-  for (int c = 0; c < image.n_channels; c++) {
-    image.channels[c].width =
-        vc2_divide_up (width, 1 << image.channels[c].sub_x);
-    image.channels[c].height =
-        vc2_divide_up (height, 1 << image.channels[c].sub_y);
-  }
-  return image;
 }
 
 static void
