@@ -69,8 +69,13 @@ picture_offset (const Description *description, gint picture)
 static gsize
 frame_size (const Description *description)
 {
-  return picture_offset (
-      description, vc2_sequence_pictures_per_frame (&description->sequence));
+  const gint last =
+      vc2_sequence_pictures_per_frame (&description->sequence) - 1;
+  Vc2Layout layout;
+
+  vc2_layout_init (&layout, &description->sequence,
+      description->transforms[last], description->narrow_levels[last]);
+  return picture_offset (description, last) + layout.size;
 }
 
 static gboolean
@@ -103,9 +108,11 @@ map_described (GstVc2MappedCoefficients *mapped, const GstVc2Device *device,
 GstBuffer *
 gst_vc2_coefficients_new (GstVc2MappedCoefficients *mapped,
     GstVc2BytePool *pool, const GstVc2Device *device, gboolean on_device,
-    const Vc2Sequence *sequence, const Vc2Transform *transforms, GError **error)
+    const Vc2Sequence *sequence, const Vc2Transform *transforms,
+    gint narrow_levels, GError **error)
 {
-  Description description = { .sequence = *sequence };
+  Description description = { .sequence = *sequence,
+    .narrow_levels = { narrow_levels, narrow_levels } };
 
   memcpy (description.transforms, transforms, sizeof description.transforms);
 

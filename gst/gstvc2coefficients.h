@@ -19,12 +19,12 @@ typedef struct
 } GstVc2MappedCoefficients;
 
 /* Takes a buffer from @pool, and maps it for a frame whose pictures have
- * @transforms. Each gets a layout with no narrow levels, which may be changed
+ * @transforms. Each gets a layout with @narrow_levels, which may be given more
  * until the buffer is unmapped. */
 GstBuffer *gst_vc2_coefficients_new (GstVc2MappedCoefficients *mapped,
     GstVc2BytePool *pool, const GstVc2Device *device, gboolean on_device,
     const Vc2Sequence *sequence, const Vc2Transform *transforms,
-    GError **error);
+    gint narrow_levels, GError **error);
 
 /* Maps @buffer for reading, if it holds coefficients for video of @info. */
 gboolean gst_vc2_coefficients_map (GstVc2MappedCoefficients *mapped,

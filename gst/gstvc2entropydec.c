@@ -112,7 +112,8 @@ allocate (GstVc2EntropyDec *self, Job *job)
         "This stream has inter pictures, which only vc2dec decodes");
   else
     job->output = gst_vc2_coefficients_new (&job->coefficients, &self->pool,
-        &stage->device, self->on_device, &frame->sequence, transforms, &error);
+        &stage->device, self->on_device, &frame->sequence, transforms, 0,
+        &error);
   return error ? gst_vc2_post_error (self, error) : GST_FLOW_OK;
 }
 

@@ -109,6 +109,7 @@ forward (GstVc2Wavelet *self, Job *job, GstBuffer *input, GstBuffer **output,
 {
   GstVc2BaseFilter *filter = GST_VC2_BASE_FILTER (self);
   Vc2Sequence sequence;
+  Vc2Layout layout;
 
   GST_OBJECT_LOCK (self);
   const Vc2Transform transforms[] = { self->transform, self->transform };
@@ -126,14 +127,13 @@ forward (GstVc2Wavelet *self, Job *job, GstBuffer *input, GstBuffer **output,
       !gst_vc2_frame_map (&job->video, &filter->device, &filter->in_info, input,
           GST_MAP_READ, error))
     return;
-  *output = gst_vc2_coefficients_new (&job->coefficients, &self->pool,
-      &filter->device, self->on_device, &sequence, transforms, error);
-  if (!*output)
-    return;
 
-  vc2_layout_init_for_analysis (
-      &job->coefficients.pictures[0].layout, &sequence, transforms[0]);
-  vc2_engine_run (filter->device.engine, run_forward, job, error);
+  vc2_layout_init_for_analysis (&layout, &sequence, transforms[0]);
+  *output = gst_vc2_coefficients_new (&job->coefficients, &self->pool,
+      &filter->device, self->on_device, &sequence, transforms,
+      layout.narrow_levels, error);
+  if (*output)
+    vc2_engine_run (filter->device.engine, run_forward, job, error);
 }
 
 static GstFlowReturn
