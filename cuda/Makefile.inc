@@ -32,7 +32,7 @@ libcuda_host_la_SOURCES = \
 	cuda/backend.c \
 	cuda/backend.h \
 	cuda/lane.h \
-	cuda/upload.c
+	cuda/transfer.c
 
 cuda_objects = $(cuda_sources:.cu=.lo)
 CLEANFILES += $(cuda_objects) $(cuda_sources:.cu=.o) $(cuda_sources:.cu=.d)

@@ -40,24 +40,6 @@ wait_for_lane (Vc2Lane *lane)
   }
 }
 
-void *
-vc2_cuda_lane_pinned (Vc2Lane *lane, size_t size)
-{
-  Vc2CudaLane *self = VC2_CUDA_LANE (lane);
-  Vc2Scratch *pinned = &self->pinned;
-
-  if (self->pinned_in_use)
-    wait_for_lane (lane);
-  if (size > pinned->size && !lane->error) {
-    size += size / 4;
-    VC2_CUDA_CHECK (lane, cudaFreeHost (pinned->data));
-    *pinned = (Vc2Scratch){};
-    if (VC2_CUDA_CHECK (lane, cudaMallocHost (&pinned->data, size)))
-      pinned->size = size;
-  }
-  return lane->error ? NULL : pinned->data;
-}
-
 static void
 close_lane (Vc2Lane *lane)
 {
@@ -70,6 +52,7 @@ close_lane (Vc2Lane *lane)
         lane, cudaEventDestroy (g_steal_pointer (&self->neighbours_done)));
   VC2_CUDA_CHECK (lane, cudaFreeHost (g_steal_pointer (&self->report)));
   VC2_CUDA_CHECK (lane, cudaFreeHost (g_steal_pointer (&self->pinned.data)));
+  VC2_CUDA_CHECK (lane, cudaFreeHost (g_steal_pointer (&self->spare.data)));
 }
 
 static void
@@ -125,26 +108,6 @@ release (Vc2Lane *lane, void *memory)
 }
 
 static void
-copy (Vc2Lane *lane, uint8_t *to, size_t to_stride, const uint8_t *from,
-    size_t from_stride, size_t row_bytes, int rows)
-{
-  Vc2CudaLane *self = VC2_CUDA_LANE (lane);
-  cudaStream_t stream = self->stream;
-
-  from = vc2_cuda_pin (lane, from, (rows - 1) * from_stride + row_bytes);
-  self->pinned_in_use |=
-      (uintptr_t) from - (uintptr_t) self->pinned.data < self->pinned.size;
-  if (to_stride == row_bytes && from_stride == row_bytes)
-    VC2_CUDA_CHECK (lane,
-        cudaMemcpyAsync (
-            to, from, row_bytes * rows, cudaMemcpyDefault, stream));
-  else
-    VC2_CUDA_CHECK (lane,
-        cudaMemcpy2DAsync (to, to_stride, from, from_stride, row_bytes, rows,
-            cudaMemcpyDefault, stream));
-}
-
-static void
 unpack (Vc2Lane *lane, const Vc2Picture *picture, int levels,
     const Vc2Coefficients *to)
 {
@@ -197,7 +160,7 @@ const Vc2Backend vc2_cuda_backend = {
   .alloc = alloc,
   .release = release,
   .host_memory = vc2_cuda_lane_pinned,
-  .copy = copy,
+  .copy = vc2_cuda_copy,
   .unpack = unpack,
   .synthesise = synthesise,
   .decode = decode,

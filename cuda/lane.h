@@ -25,6 +25,7 @@ typedef struct
   Vc2CudaReport *report;
   Vc2Scratch pinned;
   bool pinned_in_use; /* by a copy that may not have run yet */
+  Vc2Scratch spare;   /* pinned too, and never in use */
   Vc2Quantiser quantisers[VC2_QUANTISERS];
 } Vc2CudaLane;
 
@@ -38,9 +39,8 @@ bool vc2_cuda_check (Vc2Lane *lane, cudaError_t result, const char *call);
  * waits for the copies that still read it. */
 void *vc2_cuda_lane_pinned (Vc2Lane *lane, size_t size);
 
-/* Returns @from, or a copy in the lane's pinned memory if it is large and in
- * ordinary host memory. */
-const uint8_t *vc2_cuda_pin (Vc2Lane *lane, const uint8_t *from, size_t size);
+void vc2_cuda_copy (Vc2Lane *lane, uint8_t *to, size_t to_stride,
+    const uint8_t *from, size_t from_stride, size_t row_bytes, int rows);
 
 /* A picture's bytes, and the offset of each slice, on the device. */
 typedef struct

@@ -97,6 +97,26 @@ GST_START_TEST (test_filter_on_large_pictures)
 }
 GST_END_TEST;
 
+/* A large plane in ordinary memory reaches the GPU in several bands. The
+ * second picture's rows have the same stride there, and the first's do not. */
+GST_START_TEST (test_upload_of_large_planes)
+{
+  const GstVideoInfo videos[] = { video_of ("I422_10LE", 4099, 2301, ""),
+    video_of ("BGRx", 2048, 3100, "") };
+  GstHarness *harness = harness_new ("cuda", FILTER);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (14);
+
+  for (size_t n = 0; n < G_N_ELEMENTS (videos); n++) {
+    g_autoptr (GstBuffer) input = random_video_buffer (rand, &videos[n], 0);
+
+    assert_helps (harness,
+        &(Helpers){ .direction = GST_VIDEO_ORIENTATION_HORIZ }, &videos[n],
+        input, &videos[n], input);
+  }
+  gst_harness_teardown (harness);
+}
+GST_END_TEST;
+
 /* The height of a GPU's strips grows with the picture's. */
 GST_START_TEST (test_blur_of_tall_pictures)
 {
@@ -422,6 +442,7 @@ helpers_suite (void)
 
   add_test_on_each_backend (tcase, test_filter_on_every_format);
   add_test_on_each_backend (tcase, test_filter_on_large_pictures);
+  add_gpu_test (tcase, test_upload_of_large_planes);
   add_test_on_each_backend (tcase, test_blur_of_tall_pictures);
   add_test_on_each_backend (tcase, test_turning_at_each_alignment);
   add_test_on_each_backend (tcase, test_filter_changes_layout);
