@@ -243,6 +243,29 @@ GST_START_TEST (test_caps_for_a_gap_suit_players_and_muxers)
 }
 GST_END_TEST;
 
+/* A muxer writes its header from the first caps. */
+GST_START_TEST (test_caps_for_a_gap_have_what_only_a_container_can_say)
+{
+  static const char *const cases[][2] = {
+    { "vc2parse", "colorimetry=2:3:7:11, content-light-level=(string)900:50" },
+    { "vc2parse ! vc2entropydec ! vc2entropyenc",
+        "content-light-level=(string)900:50, multiview-mode=side-by-side" },
+  };
+  g_autoptr (Stream) stream = anamorphic_stream ();
+
+  for (size_t c = 0; c < G_N_ELEMENTS (cases); c++) {
+    g_autoptr (GstHarness) harness =
+        demuxed_into ("cpu", cases[c][0], cases[c][1]);
+
+    gst_harness_push_event (harness, gst_event_new_gap (0, GST_SECOND));
+    assert_output_has (harness, cases[c][1]);
+    gst_buffer_unref (gst_harness_push_and_pull (
+        harness, stamped_frame (stream, 0, GST_SECOND, FRAME_DURATION)));
+    assert_output_has (harness, cases[c][1]);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_long_gop_keeps_its_rate_after_a_gap)
 {
   g_autoptr (Dirac) dirac = long_gop_new (OPEN_GOPS, false);
@@ -284,6 +307,8 @@ container_suite (void)
   tcase_add_loop_test (
       tcase, test_half_aspect_is_applied_once, 1, G_N_ELEMENTS (routes));
   tcase_add_test (tcase, test_caps_for_a_gap_suit_players_and_muxers);
+  tcase_add_test (
+      tcase, test_caps_for_a_gap_have_what_only_a_container_can_say);
   tcase_add_test (tcase, test_header_may_change_where_the_container_agreed);
   tcase_add_test (tcase, test_long_gop_keeps_its_rate_after_a_gap);
   add_test_on_each_backend (tcase, test_container_puts_the_top_field_first);
