@@ -119,11 +119,12 @@ choose_budget (Vc2EncodePlan *plan, const Vc2EncodeSettings *settings,
   }
 
   const uint64_t least = headers + empty_slices;
+  /* By default, headers take at most half, however small the slices are. */
   const uint64_t bytes = settings->bitrate
       ? (uint64_t) MIN ((__uint128_t) 125 * settings->bitrate *
                 rate.denominator / rate.numerator,
             VC2_MAX_FRAME_BYTES)
-      : MAX (raw_bytes (&plan->sequence) / 4, least);
+      : MAX (raw_bytes (&plan->sequence) / 4, 2 * least);
   if (bytes < least)
     return vc2_fail (error, VC2_ERROR_SETTINGS,
         "A bitrate of %u kbit/s is too low for %dx%d slices: the minimum is "

@@ -96,6 +96,28 @@ GST_START_TEST (test_cbr_stays_within_budget)
 }
 GST_END_TEST;
 
+/* A quarter of the raw size would not hold even the headers of these. */
+GST_START_TEST (test_default_rate_leaves_room_for_the_picture)
+{
+  static const struct
+  {
+    int side, slice_side;
+  } cases[] = { { 1, 0 }, { 8, 0 }, { 96, 4 }, { 96, 1 } };
+
+  for (size_t c = 0; c < G_N_ELEMENTS (cases); c++) {
+    const GstVideoInfo info =
+        video_of ("I420", cases[c].side, cases[c].side, PROGRESSIVE);
+    g_autoptr (GstHarness) codec =
+        harness_new (BACKEND, "vc2enc slice-width=%d slice-height=%d ! vc2dec",
+            cases[c].slice_side, cases[c].slice_side);
+    g_autoptr (GstBuffer) frame = chessboard_frame (&info, 235, 235);
+    g_autoptr (GstBuffer) decoded = pass_through (codec, &info, frame);
+
+    assert_frames_equal (&info, decoded, frame);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_cbr_spends_a_changing_budget)
 {
   static const int ratios[] = { 2, 16, 3, 8, 4 };
@@ -273,6 +295,8 @@ encoder_rate_suite (void)
   Suite *suite = suite_with_case ("encoder-rate", &tcase);
 
   add_test_on_each_backend (tcase, test_cbr_stays_within_budget);
+  add_test_on_each_backend (
+      tcase, test_default_rate_leaves_room_for_the_picture);
   add_test_on_each_backend (tcase, test_cbr_spends_a_changing_budget);
   add_test_on_each_backend (
       tcase, test_cbr_spends_its_budget_where_the_scaler_doubles);
