@@ -29,9 +29,9 @@ GST_ELEMENT_REGISTER_DEFINE (
   GST_VC2_PLANAR_FORMATS ", NV12, P010_10LE, " PACKED_RGB \
                          ", GRAY8, GRAY16_LE, RGBA64_LE"
 
-/* Formats that lay out the same samples. */
+/* Formats that lay out the same samples. Those that keep alpha come first. */
 static GstStaticCaps families[] = {
-  GST_STATIC_CAPS (GST_VC2_RAW ", format = (string) { GBR, " PACKED_RGB " }"),
+  GST_STATIC_CAPS (GST_VC2_RAW ", format = (string) { " PACKED_RGB ", GBR }"),
   GST_STATIC_CAPS (GST_VC2_RAW ", format = (string) { I420, NV12 }"),
 };
 

@@ -41,6 +41,23 @@ enum
   PROP_DISCARD_LEVELS,
 };
 
+static void
+scale_side (GstStructure *structure, const gchar *side,
+    GstPadDirection direction, gint factor)
+{
+  gint size = 0;
+
+  gst_structure_get_int (structure, side, &size);
+  if (size < 1 || size > VC2_MAX_SIDE)
+    gst_structure_remove_field (structure, side);
+  else if (direction == GST_PAD_SINK)
+    gst_structure_set (
+        structure, side, G_TYPE_INT, vc2_divide_up (size, factor), NULL);
+  else
+    gst_structure_set (structure, side, GST_TYPE_INT_RANGE,
+        (size - 1) * factor + 1, size * factor, NULL);
+}
+
 static GstCaps *
 convert (GstStructure *structure, GstPadDirection direction,
     const GstVc2HelperSettings *settings)
@@ -51,16 +68,8 @@ convert (GstStructure *structure, GstPadDirection direction,
 
   gst_structure_set_name (structure, raw ? GST_VC2_COEFFICIENTS : GST_VC2_RAW);
   for (guint s = 0;
-      inverse && settings->discard_levels && s < G_N_ELEMENTS (sides); s++) {
-    gint size;
-
-    if (direction == GST_PAD_SINK &&
-        gst_structure_get_int (structure, sides[s], &size))
-      gst_structure_set (structure, sides[s], G_TYPE_INT,
-          vc2_divide_up (size, 1 << settings->discard_levels), NULL);
-    else
-      gst_structure_remove_field (structure, sides[s]);
-  }
+      inverse && settings->discard_levels && s < G_N_ELEMENTS (sides); s++)
+    scale_side (structure, sides[s], direction, 1 << settings->discard_levels);
   return gst_caps_new_full (structure, NULL);
 }
 

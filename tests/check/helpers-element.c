@@ -374,6 +374,26 @@ GST_START_TEST (test_bad_map_says_why)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_layout_with_alpha_is_preferred)
+{
+  g_auto (Bench) bench = bench_new (
+      "cpu", "vc2filter name=it", video_of ("BGRA", 8, 8, PROGRESSIVE));
+
+  gst_harness_set_sink_caps_str (
+      bench.harness, "video/x-raw, format={ GBR, RGBx, RGBA }");
+  run_frame (&bench);
+  assert_output_has (bench.harness, "format=RGBA");
+}
+GST_END_TEST;
+
+GST_START_TEST (test_size_is_asked_for_through_discarded_levels)
+{
+  pipeline_run (pipeline_new ("cpu",
+      "videotestsrc num-buffers=1 ! vc2wavelet ! vc2wavelet discard-levels=2 "
+      "video-direction=90r ! video/x-raw, width=21, height=100 ! fakesink"));
+}
+GST_END_TEST;
+
 GST_START_TEST (test_idle_filter_passes_the_buffer_on)
 {
   g_auto (Bench) bench = bench_new (
@@ -532,5 +552,7 @@ helpers_element_suite (void)
       tcase, test_idle_filter_offers_no_meta_that_a_helper_would_miss);
   tcase_add_test (tcase, test_pointer_is_traced_to_the_input);
   add_test_on_each_backend (tcase, test_reduction_passes_the_pool_minimum_on);
+  tcase_add_test (tcase, test_layout_with_alpha_is_preferred);
+  tcase_add_test (tcase, test_size_is_asked_for_through_discarded_levels);
   return suite;
 }
