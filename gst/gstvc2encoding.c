@@ -163,13 +163,14 @@ gst_vc2_encoding_narrow_input (GstCaps *caps, GstPad *srcpad)
 }
 
 /* The order is in the output caps, and muxers refuse a change of those. */
-static void
-keep_field_order (GstVc2Encoding *encoding, Vc2Sequence *sequence)
+static Vc2Sequence
+in_first_order (GstVc2Encoding *encoding, Vc2Sequence sequence)
 {
   if (!encoding->has_order)
-    encoding->top_field_first = sequence->top_field_first;
+    encoding->top_field_first = sequence.top_field_first;
   encoding->has_order = TRUE;
-  sequence->top_field_first = encoding->top_field_first;
+  sequence.top_field_first = encoding->top_field_first;
+  return sequence;
 }
 
 /* Unless the clean area is needed for an odd size, or would be taken for one.
@@ -202,13 +203,15 @@ gst_vc2_encoded_frame_plan (GstVc2EncodedFrame *frame, GstVc2Encoding *encoding,
   const Vc2EncodeSettings settings = encoding->settings;
   GST_OBJECT_UNLOCK (encoding->device->element);
 
-  Vc2Sequence coded = *sequence;
-  if (encoding->mixed)
-    keep_field_order (encoding, &coded);
+  Vc2Sequence coded =
+      encoding->mixed ? in_first_order (encoding, *sequence) : *sequence;
   keep_crop (&coded, input);
   frame->encoding = encoding;
-  return vc2_encode_plan (
-      &frame->plan, &encoding->encoder, &settings, &coded, transforms, error);
+  if (!vc2_encode_plan (&frame->plan, &encoding->encoder, &settings, &coded,
+          transforms, error))
+    return FALSE;
+  frame->shown = in_first_order (encoding, frame->plan.sequence);
+  return TRUE;
 }
 
 guint8 *

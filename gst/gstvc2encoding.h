@@ -17,7 +17,8 @@ typedef struct
   GMutex pool_lock;
   GstVc2BytePool pool;
 
-  /* Mixed input keeps the field order of its first frame. */
+  /* The caps keep the field order of the first frame, and so does the stream if
+   * the input is mixed. */
   gboolean mixed, has_order, top_field_first;
   GstVideoColorimetry colorimetry; /* of the input */
 } GstVc2Encoding;
@@ -60,6 +61,7 @@ typedef struct
 {
   GstVc2Encoding *encoding;
   Vc2EncodePlan plan;
+  Vc2Sequence shown; /* by the caps */
   GstBuffer *buffer;
   GstMapInfo map;
 } GstVc2EncodedFrame;

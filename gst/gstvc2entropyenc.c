@@ -55,8 +55,23 @@ set_caps (GstVc2Stage *stage, GstCaps *caps)
 
   if (!gst_vc2_info_from_caps (&self->info, caps))
     return FALSE;
+  /* The info has put any maximum in place of a variable rate. */
+  gst_structure_get_fraction (gst_caps_get_structure (caps, 0), "framerate",
+      &self->info.fps_n, &self->info.fps_d);
   gst_vc2_encoding_set_input (&self->encoding, &self->info);
   return TRUE;
+}
+
+static void
+edit_tags (GstTagList *tags)
+{
+  static const gchar *const of_earlier_coding[] = { GST_TAG_CODEC,
+    GST_TAG_VIDEO_CODEC, GST_TAG_ENCODER, GST_TAG_ENCODER_VERSION,
+    GST_TAG_BITRATE, GST_TAG_NOMINAL_BITRATE, GST_TAG_MINIMUM_BITRATE,
+    GST_TAG_MAXIMUM_BITRATE };
+
+  for (guint t = 0; t < G_N_ELEMENTS (of_earlier_coding); t++)
+    gst_tag_list_remove_tag (tags, of_earlier_coding[t]);
 }
 
 static GstBuffer *
@@ -114,7 +129,7 @@ prepare (GstVc2Stage *stage, GstBuffer *buffer, gpointer *prepared)
           (Vc2Transform[]){
               pictures[0].layout.transform, pictures[1].layout.transform },
           &error))
-    flow = negotiate (self, &job->output.plan.sequence);
+    flow = negotiate (self, &job->output.shown);
 
   if (flow == GST_FLOW_OK)
     *prepared = job;
@@ -175,6 +190,7 @@ gst_vc2_entropy_enc_class_init (GstVc2EntropyEncClass *klass)
 
   stage_class->reset = reset;
   stage_class->set_caps = set_caps;
+  stage_class->edit_tags = edit_tags;
   stage_class->narrow_input = gst_vc2_encoding_narrow_input;
   stage_class->prepare = prepare;
   stage_class->run = run;

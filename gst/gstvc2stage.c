@@ -117,6 +117,21 @@ discard_everything (GstVc2Stage *self)
   self->had_input = FALSE;
 }
 
+static GstEvent *
+outgoing_tags (GstVc2Stage *self, GstEvent *event)
+{
+  GstTagList *tags;
+
+  gst_event_parse_tag (event, &tags);
+  if (CLASS_OF (self)->edit_tags &&
+      gst_tag_list_get_scope (tags) == GST_TAG_SCOPE_STREAM) {
+    tags = gst_tag_list_copy (tags);
+    CLASS_OF (self)->edit_tags (tags);
+    gst_event_take (&event, gst_event_new_tag (tags));
+  }
+  return event;
+}
+
 static gboolean
 sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
@@ -140,6 +155,8 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
     gst_event_parse_segment (event, &segment);
     self->backwards = segment->rate < 0;
   }
+  if (type == GST_EVENT_TAG)
+    event = outgoing_tags (self, event);
   if (type == GST_EVENT_CAPS) {
     GstCaps *caps;
 

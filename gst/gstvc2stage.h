@@ -38,6 +38,9 @@ typedef struct
   void (*reset) (GstVc2Stage *stage);
   gboolean (*set_caps) (GstVc2Stage *stage, GstCaps *caps);
 
+  /* Optional. For the stream's tags, not the global ones. */
+  void (*edit_tags) (GstTagList *tags);
+
   /* Optional. Takes @caps, and leaves the input that suits @srcpad's peer. */
   GstCaps *(*narrow_input) (GstCaps *caps, GstPad *srcpad);
 

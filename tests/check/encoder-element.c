@@ -70,6 +70,26 @@ GST_START_TEST (test_field_order_may_come_from_buffers)
 }
 GST_END_TEST;
 
+/* Muxers refuse a change of order in the caps. */
+GST_START_TEST (test_caps_keep_the_order_of_the_first_buffer)
+{
+  const GstVideoInfo info =
+      video_of ("I420", 32, 16, "interlace-mode=interleaved");
+  g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
+
+  for (int r = 0; r < N_ENCODER_ROUTES; r++) {
+    g_autoptr (GstHarness) encoder =
+        harness_new ("cpu", "%s", encoder_routes[r]);
+
+    for (int top = 0; top < 2; top++) {
+      GST_BUFFER_FLAGS (frame) = top ? GST_VIDEO_BUFFER_FLAG_TFF : 0;
+      gst_buffer_unref (pass_through (encoder, &info, frame));
+      assert_output_has (encoder, BOTTOM_FIRST);
+    }
+  }
+}
+GST_END_TEST;
+
 static void
 flush (GstHarness *harness)
 {
@@ -325,6 +345,51 @@ GST_START_TEST (test_caps_keep_a_variable_rate)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_maximum_rate_is_not_a_fixed_one)
+{
+  const GstVideoInfo info = video_of ("I420", 32, 16, "");
+
+  for (int r = 0; r < N_ENCODER_ROUTES; r++) {
+    g_autoptr (GstHarness) encoder =
+        harness_new ("cpu", "%s", encoder_routes[r]);
+
+    gst_harness_set_src_caps_str (encoder,
+        "video/x-raw, format=I420, width=32, height=16, framerate=0/1, "
+        "max-framerate=60/1");
+    gst_buffer_unref (
+        gst_harness_push_and_pull (encoder, chessboard_frame (&info, 0, 0)));
+    assert_output_has (encoder, "framerate=0/1");
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_tags_of_an_earlier_coding_are_dropped)
+{
+  const GstVideoInfo info = video_of ("I420", 32, 16, "");
+  g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
+  g_autoptr (GstTagList) lasting =
+      gst_tag_list_new (GST_TAG_TITLE, "Sea", NULL);
+
+  for (int r = 0; r < N_ENCODER_ROUTES; r++) {
+    g_autoptr (GstHarness) encoder =
+        harness_new ("cpu", "%s", encoder_routes[r]);
+    GstTagList *tags;
+
+    gst_buffer_unref (pass_through (encoder, &info, frame));
+    gst_harness_push_event (encoder,
+        gst_event_new_tag (gst_tag_list_new (GST_TAG_TITLE, "Sea",
+            GST_TAG_VIDEO_CODEC, "H.264", GST_TAG_ENCODER, "x264",
+            GST_TAG_BITRATE, 400000U, NULL)));
+    gst_buffer_unref (pass_through (encoder, &info, frame));
+
+    g_autoptr (GstEvent) event =
+        gst_pad_get_sticky_event (encoder->sinkpad, GST_EVENT_TAG, 0);
+    gst_event_parse_tag (event, &tags);
+    fail_unless (gst_tag_list_is_equal (tags, lasting));
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_downstream_chooses_the_input)
 {
   static const char *const wishes[] = { "chroma-format=4:2:0",
@@ -349,6 +414,9 @@ encoder_element_suite (void)
   add_test_on_each_backend (tcase, test_headers_tell_the_truth);
   add_test_on_each_backend (tcase, test_hdr_metadata_reaches_the_muxer);
   add_test_on_each_backend (tcase, test_field_order_may_come_from_buffers);
+  tcase_add_test (tcase, test_caps_keep_the_order_of_the_first_buffer);
+  tcase_add_test (tcase, test_a_maximum_rate_is_not_a_fixed_one);
+  tcase_add_test (tcase, test_tags_of_an_earlier_coding_are_dropped);
   add_test_on_each_backend (tcase, test_picture_numbers_keep_rising);
   tcase_add_test (tcase, test_crop_becomes_the_clean_area);
   add_test_on_each_backend (tcase, test_region_stays_only_while_it_is_true);
