@@ -148,10 +148,12 @@ static void
 copy_coefficients (
     Vc2Lane *lane, const Vc2Coefficients *from, const Vc2Coefficients *to)
 {
-  const size_t size = from->layout.size;
+  /* As rows, since a back end can split a large copy between those. */
+  const size_t row = VC2_BAND_ALIGNMENT;
 
   if (from->on_device != to->on_device)
-    VC2_STAGE (lane, copy, to->data, size, from->data, size, size, 1);
+    VC2_STAGE (lane, copy, to->data, row, from->data, row, row,
+        (int) (from->layout.size / row));
 }
 
 Vc2Coefficients

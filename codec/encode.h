@@ -17,7 +17,7 @@ typedef enum
 typedef struct
 {
   Vc2RateControl control;
-  unsigned bitrate; /* kbit/s; 0 for a quarter of the raw rate */
+  unsigned bitrate; /* kbit/s; 0 for the default */
   unsigned quantiser;
   unsigned slice_width, slice_height; /* 0 to suit the transform */
 } Vc2EncodeSettings;

@@ -76,7 +76,8 @@ vc2_band_new (size_t *size, int width, int height, bool narrow)
     .height = height,
     .narrow = narrow };
 
-  *size += vc2_round_up (band.stride * vc2_round_up (height, 2), 256);
+  *size +=
+      vc2_round_up (band.stride * vc2_round_up (height, 2), VC2_BAND_ALIGNMENT);
   return band;
 }
 
@@ -110,7 +111,7 @@ vc2_layout_init (Vc2Layout *layout, const Vc2Sequence *sequence,
     }
   }
   /* A vector may be read from the last coefficient. */
-  layout->size += 256;
+  layout->size += VC2_BAND_ALIGNMENT;
 }
 
 void

@@ -8,6 +8,9 @@ G_BEGIN_DECLS
 
 #define VC2_MAX_BANDS (1 + 3 * VC2_MAX_LEVELS)
 
+/* Of each band, and of the size of a layout. */
+#define VC2_BAND_ALIGNMENT 256
+
 /* Levels are numbered from 1, the coarsest. The horizontal-only ones come
  * first. */
 typedef struct

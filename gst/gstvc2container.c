@@ -168,19 +168,6 @@ gst_vc2_caps_add_metadata (GstCaps *caps, GstPad *sinkpad)
   return caps;
 }
 
-void
-gst_vc2_caps_copy_colorimetry (GstCaps *caps, GstPad *sinkpad)
-{
-  g_autoptr (GstCaps) input = gst_pad_get_current_caps (sinkpad);
-  const GValue *given = input
-      ? gst_structure_get_value (
-            gst_caps_get_structure (input, 0), "colorimetry")
-      : NULL;
-
-  if (given)
-    gst_caps_set_value (caps, "colorimetry", given);
-}
-
 GstCaps *
 gst_vc2_provisional_caps (GstPad *sinkpad, GstPad *srcpad)
 {

@@ -26,9 +26,6 @@ void gst_vc2_info_follow_upstream (GstVideoInfo *info, GstPad *sinkpad);
  * no room for HDR metadata or a stereo layout, but a container has. */
 GstCaps *gst_vc2_caps_add_metadata (GstCaps *caps, GstPad *sinkpad);
 
-/* Gives @caps the colorimetry of @sinkpad, if that has any. */
-void gst_vc2_caps_copy_colorimetry (GstCaps *caps, GstPad *sinkpad);
-
 /* Caps for @srcpad while a stream has only gaps. They guess no more than a pad
  * demands, since muxers let later caps add fields but not change them. They are
  * empty if downstream takes none. */

@@ -157,7 +157,7 @@ handle_frame (GstVideoEncoder *encoder, GstVideoCodecFrame *frame)
 
   job->frame = frame;
   const GstFlowReturn flow = plan (self, job, &error)
-      ? set_output (self, &job->output.shown)
+      ? set_output (self, &job->output.plan.sequence)
       : gst_vc2_post_error (self, error);
   if (!gst_vc2_stream_goes_on (flow))
     return finish_job (GST_ELEMENT (self), job, flow);

@@ -26,8 +26,8 @@ gst_vc2_encoding_install_properties (GObjectClass *klass)
           GST_VC2_PARAM_PLAYING));
   g_object_class_install_property (klass, GST_VC2_ENCODING_PROP_BITRATE,
       g_param_spec_uint ("bitrate", "Bit rate",
-          "For cbr, in kbit/s (0: a quarter of the raw rate)", 0, G_MAXUINT, 0,
-          GST_VC2_PARAM_PLAYING));
+          "For cbr, in kbit/s (0: usually a quarter of the raw rate)", 0,
+          G_MAXUINT, 0, GST_VC2_PARAM_PLAYING));
   g_object_class_install_property (klass, GST_VC2_ENCODING_PROP_QUANTIZER,
       g_param_spec_uint ("quantizer", "Quantizer",
           "For constant-quantizer: the step doubles every 4, and 0 is lossless",
@@ -163,14 +163,13 @@ gst_vc2_encoding_narrow_input (GstCaps *caps, GstPad *srcpad)
 }
 
 /* The order is in the output caps, and muxers refuse a change of those. */
-static Vc2Sequence
-in_first_order (GstVc2Encoding *encoding, Vc2Sequence sequence)
+static void
+keep_field_order (GstVc2Encoding *encoding, Vc2Sequence *sequence)
 {
   if (!encoding->has_order)
-    encoding->top_field_first = sequence.top_field_first;
+    encoding->top_field_first = sequence->top_field_first;
   encoding->has_order = TRUE;
-  sequence.top_field_first = encoding->top_field_first;
-  return sequence;
+  sequence->top_field_first = encoding->top_field_first;
 }
 
 /* Unless the clean area is needed for an odd size, or would be taken for one.
@@ -203,15 +202,13 @@ gst_vc2_encoded_frame_plan (GstVc2EncodedFrame *frame, GstVc2Encoding *encoding,
   const Vc2EncodeSettings settings = encoding->settings;
   GST_OBJECT_UNLOCK (encoding->device->element);
 
-  Vc2Sequence coded =
-      encoding->mixed ? in_first_order (encoding, *sequence) : *sequence;
+  Vc2Sequence coded = *sequence;
+  if (encoding->mixed)
+    keep_field_order (encoding, &coded);
   keep_crop (&coded, input);
   frame->encoding = encoding;
-  if (!vc2_encode_plan (&frame->plan, &encoding->encoder, &settings, &coded,
-          transforms, error))
-    return FALSE;
-  frame->shown = in_first_order (encoding, frame->plan.sequence);
-  return TRUE;
+  return vc2_encode_plan (
+      &frame->plan, &encoding->encoder, &settings, &coded, transforms, error);
 }
 
 guint8 *

@@ -17,8 +17,7 @@ typedef struct
   GMutex pool_lock;
   GstVc2BytePool pool;
 
-  /* The caps keep the field order of the first frame, and so does the stream if
-   * the input is mixed. */
+  /* Mixed input keeps the field order of its first frame. */
   gboolean mixed, has_order, top_field_first;
   GstVideoColorimetry colorimetry; /* of the input */
 } GstVc2Encoding;
@@ -61,7 +60,6 @@ typedef struct
 {
   GstVc2Encoding *encoding;
   Vc2EncodePlan plan;
-  Vc2Sequence shown; /* by the caps */
   GstBuffer *buffer;
   GstMapInfo map;
 } GstVc2EncodedFrame;

@@ -9,6 +9,7 @@
  * ]|
  */
 #include "gst/gstvc2coefficients.h"
+#include "gst/gstvc2container.h"
 #include "gst/gstvc2encoding.h"
 #include "gst/gstvc2features.h"
 #include "gst/gstvc2stage.h"
@@ -55,9 +56,6 @@ set_caps (GstVc2Stage *stage, GstCaps *caps)
 
   if (!gst_vc2_info_from_caps (&self->info, caps))
     return FALSE;
-  /* The info has put any maximum in place of a variable rate. */
-  gst_structure_get_fraction (gst_caps_get_structure (caps, 0), "framerate",
-      &self->info.fps_n, &self->info.fps_d);
   gst_vc2_encoding_set_input (&self->encoding, &self->info);
   return TRUE;
 }
@@ -105,6 +103,7 @@ negotiate (GstVc2EntropyEnc *self, const Vc2Sequence *sequence)
 
   GstCaps *caps = gst_vc2_encoding_output_caps (&self->encoding, sequence);
   /* A container may have replaced these, and the rate may be variable. */
+  gst_vc2_info_follow_upstream (&self->info, stage->sinkpad);
   gst_caps_set_simple (caps, "framerate", GST_TYPE_FRACTION, self->info.fps_n,
       self->info.fps_d, "pixel-aspect-ratio", GST_TYPE_FRACTION,
       self->info.par_n, self->info.par_d, NULL);
@@ -129,7 +128,7 @@ prepare (GstVc2Stage *stage, GstBuffer *buffer, gpointer *prepared)
           (Vc2Transform[]){
               pictures[0].layout.transform, pictures[1].layout.transform },
           &error))
-    flow = negotiate (self, &job->output.shown);
+    flow = negotiate (self, &job->output.plan.sequence);
 
   if (flow == GST_FLOW_OK)
     *prepared = job;

@@ -24,14 +24,16 @@ G_DEFINE_TYPE (GstVc2Filter, gst_vc2_filter, GST_TYPE_VC2_BASE_FILTER)
 GST_ELEMENT_REGISTER_DEFINE (
     vc2filter, "vc2filter", GST_RANK_NONE, GST_TYPE_VC2_FILTER);
 
-#define PACKED_RGB "RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, xRGB, xBGR, RGB, BGR"
+#define WITH_ALPHA "RGBA, BGRA, ARGB, ABGR"
+#define PACKED_RGB WITH_ALPHA ", RGBx, BGRx, xRGB, xBGR, RGB, BGR"
 #define FORMATS \
   GST_VC2_PLANAR_FORMATS ", NV12, P010_10LE, " PACKED_RGB \
                          ", GRAY8, GRAY16_LE, RGBA64_LE"
 
-/* Formats that lay out the same samples. Those that keep alpha come first. */
+/* Formats that lay out the same samples, in order of preference. */
 static GstStaticCaps families[] = {
-  GST_STATIC_CAPS (GST_VC2_RAW ", format = (string) { " PACKED_RGB ", GBR }"),
+  GST_STATIC_CAPS (GST_VC2_RAW ", format = (string) { " WITH_ALPHA " }"),
+  GST_STATIC_CAPS (GST_VC2_RAW ", format = (string) { GBR, " PACKED_RGB " }"),
   GST_STATIC_CAPS (GST_VC2_RAW ", format = (string) { I420, NV12 }"),
 };
 

@@ -44,8 +44,6 @@ announce (GstVc2Parse *self, const Vc2Sequence *sequence)
   g_autoptr (GstCaps) caps = gst_vc2_caps_add_metadata (
       gst_vc2_sequence_to_caps (&shown), self->sinkpad);
 
-  if (self->began_with_gap)
-    gst_vc2_caps_copy_colorimetry (caps, self->sinkpad);
   if (!gst_pad_set_caps (self->srcpad, caps) &&
       GST_PAD_IS_FLUSHING (self->srcpad))
     return GST_FLOW_FLUSHING;
@@ -65,12 +63,11 @@ announce_for_gap (GstVc2Parse *self)
 
   g_autoptr (GstCaps) caps =
       gst_vc2_provisional_caps (self->sinkpad, self->srcpad);
-  gst_vc2_caps_copy_colorimetry (caps, self->sinkpad);
   if (!gst_caps_is_empty (caps))
     gst_pad_set_caps (self->srcpad, caps);
-  /* The container's ratios and colours have gone downstream, so they stand. */
+  /* The container's ratios have gone downstream, so they stand. */
   self->first = (Vc2Sequence){};
-  self->has_first = self->began_with_gap = TRUE;
+  self->has_first = TRUE;
 }
 
 /* Played backwards, a run also has the pictures that its last ones need. */

@@ -199,7 +199,7 @@ static void
 forget_caps (GstVc2Parse *self)
 {
   self->announced = (Vc2Sequence){};
-  self->has_first = self->began_with_gap = FALSE;
+  self->has_first = FALSE;
   GST_OBJECT_LOCK (self);
   self->keys_unmarked = FALSE;
   GST_OBJECT_UNLOCK (self);

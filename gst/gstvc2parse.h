@@ -68,7 +68,7 @@ struct _GstVc2Parse
   GList *events;     /* to go ahead of the next frame */
   Vc2Sequence announced;
   Vc2Sequence first; /* since upstream's caps */
-  gboolean has_first, began_with_gap;
+  gboolean has_first;
   gboolean swaps_fields; /* the container says top first, and the header not */
   guint32 seqnum;
   GstClockTime run_start, run_end; /* of the frames to show before a jump */

@@ -41,36 +41,49 @@ enum
   PROP_DISCARD_LEVELS,
 };
 
-static void
-scale_side (GstStructure *structure, const gchar *side,
-    GstPadDirection direction, gint factor)
+/* @structure on the other side of an inverse transform that leaves out @levels.
+ * Its input may be up to @slack short of a whole multiple of its output. */
+static GstStructure *
+scaled (const GstStructure *structure, GstPadDirection direction, guint levels,
+    gint slack)
 {
-  gint size = 0;
+  static const gchar *const sides[] = { "width", "height" };
+  GstStructure *other = gst_structure_copy (structure);
 
-  gst_structure_get_int (structure, side, &size);
-  if (size < 1 || size > VC2_MAX_SIDE)
-    gst_structure_remove_field (structure, side);
-  else if (direction == GST_PAD_SINK)
-    gst_structure_set (
-        structure, side, G_TYPE_INT, vc2_divide_up (size, factor), NULL);
-  else
-    gst_structure_set (structure, side, GST_TYPE_INT_RANGE,
-        (size - 1) * factor + 1, size * factor, NULL);
+  for (guint s = 0; s < G_N_ELEMENTS (sides); s++) {
+    gint size = 0;
+
+    gst_structure_get_int (other, sides[s], &size);
+    if (size < 1 || size > VC2_MAX_SIDE)
+      gst_structure_remove_field (other, sides[s]);
+    else if (direction == GST_PAD_SINK)
+      gst_structure_set (
+          other, sides[s], G_TYPE_INT, vc2_divide_up (size, 1 << levels), NULL);
+    else if (slack == 0)
+      gst_structure_set (other, sides[s], G_TYPE_INT, size << levels, NULL);
+    else
+      gst_structure_set (other, sides[s], GST_TYPE_INT_RANGE,
+          (size << levels) - slack, size << levels, NULL);
+  }
+  return other;
 }
 
 static GstCaps *
 convert (GstStructure *structure, GstPadDirection direction,
     const GstVc2HelperSettings *settings)
 {
-  static const gchar *const sides[] = { "width", "height" };
   const gboolean raw = gst_structure_has_name (structure, GST_VC2_RAW);
   const gboolean inverse = raw == (direction == GST_PAD_SRC);
+  const guint levels = inverse ? settings->discard_levels : 0;
 
   gst_structure_set_name (structure, raw ? GST_VC2_COEFFICIENTS : GST_VC2_RAW);
-  for (guint s = 0;
-      inverse && settings->discard_levels && s < G_N_ELEMENTS (sides); s++)
-    scale_side (structure, sides[s], direction, 1 << settings->discard_levels);
-  return gst_caps_new_full (structure, NULL);
+  if (levels == 0)
+    return gst_caps_new_full (structure, NULL);
+
+  GstCaps *caps = gst_caps_new_full (scaled (structure, direction, levels, 0),
+      scaled (structure, direction, levels, (1 << levels) - 1), NULL);
+  gst_structure_free (structure);
+  return caps;
 }
 
 static gboolean

@@ -246,22 +246,20 @@ GST_END_TEST;
 /* A muxer writes its header from the first caps. */
 GST_START_TEST (test_caps_for_a_gap_have_what_only_a_container_can_say)
 {
-  static const char *const cases[][2] = {
-    { "vc2parse", "colorimetry=2:3:7:11, content-light-level=(string)900:50" },
-    { "vc2parse ! vc2entropydec ! vc2entropyenc",
-        "content-light-level=(string)900:50, multiview-mode=side-by-side" },
-  };
+  static const char *const remuxers[] = { "vc2parse",
+    "vc2parse ! vc2entropydec ! vc2entropyenc" };
+  static const char fields[] =
+      "content-light-level=(string)900:50, multiview-mode=side-by-side";
   g_autoptr (Stream) stream = anamorphic_stream ();
 
-  for (size_t c = 0; c < G_N_ELEMENTS (cases); c++) {
-    g_autoptr (GstHarness) harness =
-        demuxed_into ("cpu", cases[c][0], cases[c][1]);
+  for (size_t r = 0; r < G_N_ELEMENTS (remuxers); r++) {
+    g_autoptr (GstHarness) harness = demuxed_into ("cpu", remuxers[r], fields);
 
     gst_harness_push_event (harness, gst_event_new_gap (0, GST_SECOND));
-    assert_output_has (harness, cases[c][1]);
+    assert_output_has (harness, fields);
     gst_buffer_unref (gst_harness_push_and_pull (
         harness, stamped_frame (stream, 0, GST_SECOND, FRAME_DURATION)));
-    assert_output_has (harness, cases[c][1]);
+    assert_output_has (harness, fields);
   }
 }
 GST_END_TEST;

@@ -70,26 +70,6 @@ GST_START_TEST (test_field_order_may_come_from_buffers)
 }
 GST_END_TEST;
 
-/* Muxers refuse a change of order in the caps. */
-GST_START_TEST (test_caps_keep_the_order_of_the_first_buffer)
-{
-  const GstVideoInfo info =
-      video_of ("I420", 32, 16, "interlace-mode=interleaved");
-  g_autoptr (GstBuffer) frame = chessboard_frame (&info, 0, 0);
-
-  for (int r = 0; r < N_ENCODER_ROUTES; r++) {
-    g_autoptr (GstHarness) encoder =
-        harness_new ("cpu", "%s", encoder_routes[r]);
-
-    for (int top = 0; top < 2; top++) {
-      GST_BUFFER_FLAGS (frame) = top ? GST_VIDEO_BUFFER_FLAG_TFF : 0;
-      gst_buffer_unref (pass_through (encoder, &info, frame));
-      assert_output_has (encoder, BOTTOM_FIRST);
-    }
-  }
-}
-GST_END_TEST;
-
 static void
 flush (GstHarness *harness)
 {
@@ -414,7 +394,6 @@ encoder_element_suite (void)
   add_test_on_each_backend (tcase, test_headers_tell_the_truth);
   add_test_on_each_backend (tcase, test_hdr_metadata_reaches_the_muxer);
   add_test_on_each_backend (tcase, test_field_order_may_come_from_buffers);
-  tcase_add_test (tcase, test_caps_keep_the_order_of_the_first_buffer);
   tcase_add_test (tcase, test_a_maximum_rate_is_not_a_fixed_one);
   tcase_add_test (tcase, test_tags_of_an_earlier_coding_are_dropped);
   add_test_on_each_backend (tcase, test_picture_numbers_keep_rising);

@@ -374,23 +374,50 @@ GST_START_TEST (test_bad_map_says_why)
 }
 GST_END_TEST;
 
-GST_START_TEST (test_layout_with_alpha_is_preferred)
+GST_START_TEST (test_new_layout_has_alpha_if_the_input_has)
 {
-  g_auto (Bench) bench = bench_new (
-      "cpu", "vc2filter name=it", video_of ("BGRA", 8, 8, PROGRESSIVE));
+  static const char *const cases[][3] = {
+    { "BGRA", "video/x-raw, format={ GBR, RGBx, RGBA }", "format=RGBA" },
+    { "BGRA", "video/x-raw, format=RGBx; video/x-raw, format=ARGB",
+        "format=ARGB" },
+    { "RGB", "video/x-raw, format={ RGBA, GBR }", "format=GBR" },
+  };
 
-  gst_harness_set_sink_caps_str (
-      bench.harness, "video/x-raw, format={ GBR, RGBx, RGBA }");
-  run_frame (&bench);
-  assert_output_has (bench.harness, "format=RGBA");
+  for (size_t c = 0; c < G_N_ELEMENTS (cases); c++) {
+    g_auto (Bench) bench = bench_new (
+        "cpu", "vc2filter name=it", video_of (cases[c][0], 8, 8, PROGRESSIVE));
+
+    gst_harness_set_sink_caps_str (bench.harness, cases[c][1]);
+    run_frame (&bench);
+    assert_output_has (bench.harness, cases[c][2]);
+  }
 }
 GST_END_TEST;
 
 GST_START_TEST (test_size_is_asked_for_through_discarded_levels)
 {
-  pipeline_run (pipeline_new ("cpu",
-      "videotestsrc num-buffers=1 ! vc2wavelet ! vc2wavelet discard-levels=2 "
-      "video-direction=90r ! video/x-raw, width=21, height=100 ! fakesink"));
+  static const char *const cases[][2] = {
+    { "video/x-raw", "video/x-raw, width=400, height=84" },
+    { "video/x-raw, width=397, height=82",
+        "video/x-raw, width=397, height=82" },
+  };
+
+  for (size_t c = 0; c < G_N_ELEMENTS (cases); c++) {
+    GstElement *pipeline = pipeline_new ("cpu",
+        "videotestsrc ! %s ! vc2wavelet name=it ! vc2wavelet discard-levels=2 "
+        "video-direction=90r ! video/x-raw, width=21, height=100 ! fakesink",
+        cases[c][0]);
+    g_autoptr (GstPad) input =
+        gst_element_get_static_pad (child_named (pipeline, "it"), "sink");
+    g_autoptr (GstCaps) expected = gst_caps_from_string (cases[c][1]);
+
+    gst_element_set_state (pipeline, GST_STATE_PAUSED);
+    pipeline_await (pipeline, GST_MESSAGE_ASYNC_DONE);
+
+    g_autoptr (GstCaps) caps = gst_pad_get_current_caps (input);
+    fail_unless (gst_caps_is_subset (caps, expected));
+    pipeline_free (pipeline);
+  }
 }
 GST_END_TEST;
 
@@ -552,7 +579,7 @@ helpers_element_suite (void)
       tcase, test_idle_filter_offers_no_meta_that_a_helper_would_miss);
   tcase_add_test (tcase, test_pointer_is_traced_to_the_input);
   add_test_on_each_backend (tcase, test_reduction_passes_the_pool_minimum_on);
-  tcase_add_test (tcase, test_layout_with_alpha_is_preferred);
+  tcase_add_test (tcase, test_new_layout_has_alpha_if_the_input_has);
   tcase_add_test (tcase, test_size_is_asked_for_through_discarded_levels);
   return suite;
 }
