@@ -193,19 +193,9 @@ getcaps (GstVideoEncoder *encoder, GstCaps *filter)
       gst_vc2_device_may_use_gpu (&GST_VC2_ENC (encoder)->device));
 
   caps = gst_vc2_encoding_narrow_input (caps, encoder->srcpad);
-  if (!filter || gst_caps_is_any (filter))
+  if (!filter)
     return g_steal_pointer (&caps);
-
-  /* Where upstream lists formats it tends to start with 16 bits, which few
-   * other decoders read. So each list is put in the template's order. */
-  GstCaps *result = gst_caps_new_empty ();
-  for (guint s = 0; s < gst_caps_get_size (filter); s++) {
-    g_autoptr (GstCaps) offer = gst_caps_copy_nth (filter, s);
-
-    result = gst_caps_merge (result,
-        gst_caps_intersect_full (caps, offer, GST_CAPS_INTERSECT_FIRST));
-  }
-  return result;
+  return gst_caps_intersect_full (filter, caps, GST_CAPS_INTERSECT_FIRST);
 }
 
 static gboolean

@@ -148,11 +148,14 @@ gst_vc2_encoding_output_caps (
 GstCaps *
 gst_vc2_encoding_narrow_input (GstCaps *caps, GstPad *srcpad)
 {
-  g_autoptr (GstCaps) possible = caps;
+  /* Upstream's lists tend to start with 16 bits, which few other decoders read.
+   * With a structure for each format, our order outlasts theirs. */
+  g_autoptr (GstCaps) possible = gst_caps_normalize (caps);
   g_autoptr (GstCaps) coded = gst_pad_get_pad_template_caps (srcpad);
   g_autoptr (GstCaps) streams = gst_pad_peer_query_caps (srcpad, coded);
   g_autoptr (GstCaps) wanted = gst_caps_new_empty ();
-  const gchar *name = gst_structure_get_name (gst_caps_get_structure (caps, 0));
+  const gchar *name =
+      gst_structure_get_name (gst_caps_get_structure (possible, 0));
 
   if (gst_caps_is_any (streams))
     return g_steal_pointer (&possible);

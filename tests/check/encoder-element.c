@@ -1,4 +1,6 @@
 /* What the encoders say of a stream: its headers, caps and metas. */
+#include <gst/base/gstbasesink.h>
+
 #include "tests/check/encoders.h"
 #include "tests/check/suites.h"
 
@@ -295,18 +297,26 @@ GST_END_TEST;
 
 GST_START_TEST (test_a_free_source_gives_what_other_decoders_read)
 {
-  GstElement *pipeline =
-      pipeline_new (BACKEND, "videotestsrc ! vc2enc name=it ! fakesink");
-  GstPad *input = GST_VIDEO_ENCODER_SINK_PAD (child_named (pipeline, "it"));
+  static const char *const between[] = { "identity",
+    "video/x-raw, width=64, height=48" };
+  g_autoptr (GstCaps) usual = gst_caps_from_string (
+      "video/x-dirac, chroma-format=4:2:2, bit-depth-luma=(uint)10");
 
-  gst_element_set_state (pipeline, GST_STATE_PAUSED);
-  pipeline_await (pipeline, GST_MESSAGE_ASYNC_DONE);
+  for (int r = 0; r < N_ENCODER_ROUTES; r++) {
+    for (size_t b = 0; b < G_N_ELEMENTS (between); b++) {
+      GstElement *pipeline =
+          pipeline_new (BACKEND, "videotestsrc ! %s ! %s ! fakesink name=sink",
+              between[b], encoder_routes[r]);
 
-  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (input);
-  assert_equals_string (
-      gst_structure_get_string (gst_caps_get_structure (caps, 0), "format"),
-      "I422_10LE");
-  pipeline_free (pipeline);
+      gst_element_set_state (pipeline, GST_STATE_PAUSED);
+      pipeline_await (pipeline, GST_MESSAGE_ASYNC_DONE);
+
+      g_autoptr (GstCaps) caps = gst_pad_get_current_caps (
+          GST_BASE_SINK_PAD (child_named (pipeline, "sink")));
+      fail_unless (gst_caps_is_subset (caps, usual));
+      pipeline_free (pipeline);
+    }
+  }
 }
 GST_END_TEST;
 
