@@ -5,7 +5,9 @@
 #include "cuda/lane.h"
 
 /* A part is still in the cache when its slices are looked for. */
-#define PART_BYTES ((size_t) 256 << 10)
+#define STREAM_PART_BYTES ((size_t) 512 << 10)
+/* Smaller, since the planes of an image come one at a time. */
+#define IMAGE_PART_BYTES ((size_t) 128 << 10)
 /* The device fetches one band of an image while threads pin the next. */
 #define BAND_BYTES ((size_t) 8 << 20)
 
@@ -13,23 +15,23 @@ typedef struct
 {
   uint8_t *to;
   const uint8_t *from;
-  size_t size;
+  size_t size, part_bytes;
   const Vc2Picture *picture; /* if that is what is copied */
   Vc2Guesses *guesses;
 } Job;
 
 static int
-count_parts (size_t size)
+count_parts (size_t size, size_t part_bytes)
 {
-  return (int) (vc2_round_up (size, PART_BYTES) / PART_BYTES);
+  return (int) (vc2_round_up (size, part_bytes) / part_bytes);
 }
 
 static void
 stage_part (void *data, int index)
 {
   const Job *job = data;
-  const size_t start = index * PART_BYTES;
-  const size_t end = MIN (start + PART_BYTES, job->size);
+  const size_t start = index * job->part_bytes;
+  const size_t end = MIN (start + job->part_bytes, job->size);
 
   vc2_uncached_copy (job->to + start, job->from + start, end - start);
   vc2_uncached_finish ();
@@ -71,13 +73,15 @@ static const uint8_t *
 pin (Vc2Lane *lane, const uint8_t *from, size_t size)
 {
   Vc2CudaLane *self = VC2_CUDA_LANE (lane);
-  Job job = {
-    .to = reserve_pinned (lane, &self->spare, size), .from = from, .size = size
-  };
+  Job job = { .to = reserve_pinned (lane, &self->spare, size),
+    .from = from,
+    .size = size,
+    .part_bytes = IMAGE_PART_BYTES };
 
   if (!job.to)
     return NULL;
-  vc2_threads_run (lane->threads, count_parts (size), stage_part, &job);
+  vc2_threads_run (
+      lane->threads, count_parts (size, job.part_bytes), stage_part, &job);
   await_pinned (lane);
 
   const Vc2Scratch filled = self->spare;
@@ -87,12 +91,11 @@ pin (Vc2Lane *lane, const uint8_t *from, size_t size)
 }
 
 static bool
-is_worth_pinning (Vc2Lane *lane, const uint8_t *from, size_t size)
+is_ordinary_memory (Vc2Lane *lane, const uint8_t *from)
 {
   struct cudaPointerAttributes attributes;
 
-  return size >= PART_BYTES &&
-      VC2_CUDA_CHECK (lane, cudaPointerGetAttributes (&attributes, from)) &&
+  return VC2_CUDA_CHECK (lane, cudaPointerGetAttributes (&attributes, from)) &&
       attributes.type == cudaMemoryTypeUnregistered;
 }
 
@@ -118,7 +121,7 @@ void
 vc2_cuda_copy (Vc2Lane *lane, uint8_t *to, size_t to_stride,
     const uint8_t *from, size_t from_stride, size_t row_bytes, int rows)
 {
-  if (!is_worth_pinning (lane, from, (rows - 1) * from_stride + row_bytes)) {
+  if (!is_ordinary_memory (lane, from)) {
     enqueue_copy (lane, to, to_stride, from, from_stride, row_bytes, rows);
     return;
   }
@@ -138,7 +141,7 @@ vc2_cuda_copy (Vc2Lane *lane, uint8_t *to, size_t to_stride,
 Vc2DeviceSlices
 vc2_cuda_upload_slices (Vc2Lane *lane, const Vc2Picture *picture)
 {
-  const int n_parts = count_parts (picture->size);
+  const int n_parts = count_parts (picture->size, STREAM_PART_BYTES);
   const size_t bytes = vc2_round_up (picture->size, 256);
   const size_t size = bytes +
       vc2_round_up (
@@ -150,7 +153,7 @@ vc2_cuda_upload_slices (Vc2Lane *lane, const Vc2Picture *picture)
   if (lane->error)
     return (Vc2DeviceSlices){};
 
-  Job job = { pinned, picture->data, picture->size, picture,
+  Job job = { pinned, picture->data, picture->size, STREAM_PART_BYTES, picture,
     (Vc2Guesses *) (pinned + size) };
   vc2_threads_run (lane->threads, n_parts, stage_part, &job);
   lane->missing_slices = vc2_picture_confirm_slices (
