@@ -83,7 +83,10 @@ tests_check_suites_SOURCES = \
 	tests/check/feed.h \
 	tests/check/harness.c \
 	tests/check/harness.h \
+	tests/check/helpers-bench.c \
+	tests/check/helpers-bench.h \
 	tests/check/helpers-element.c \
+	tests/check/helpers-negotiation.c \
 	tests/check/helpers-reference.c \
 	tests/check/helpers-reference.h \
 	tests/check/helpers.c \

@@ -1,6 +1,4 @@
 /* What the encoders say of a stream: its headers, caps and metas. */
-#include <gst/base/gstbasesink.h>
-
 #include "tests/check/encoders.h"
 #include "tests/check/suites.h"
 
@@ -299,23 +297,13 @@ GST_START_TEST (test_a_free_source_gives_what_other_decoders_read)
 {
   static const char *const between[] = { "identity",
     "video/x-raw, width=64, height=48" };
-  g_autoptr (GstCaps) usual = gst_caps_from_string (
-      "video/x-dirac, chroma-format=4:2:2, bit-depth-luma=(uint)10");
 
   for (int r = 0; r < N_ENCODER_ROUTES; r++) {
-    for (size_t b = 0; b < G_N_ELEMENTS (between); b++) {
-      GstElement *pipeline =
-          pipeline_new (BACKEND, "videotestsrc ! %s ! %s ! fakesink name=sink",
-              between[b], encoder_routes[r]);
-
-      gst_element_set_state (pipeline, GST_STATE_PAUSED);
-      pipeline_await (pipeline, GST_MESSAGE_ASYNC_DONE);
-
-      g_autoptr (GstCaps) caps = gst_pad_get_current_caps (
-          GST_BASE_SINK_PAD (child_named (pipeline, "sink")));
-      fail_unless (gst_caps_is_subset (caps, usual));
-      pipeline_free (pipeline);
-    }
+    for (size_t b = 0; b < G_N_ELEMENTS (between); b++)
+      assert_settles_on_input (
+          pipeline_new (BACKEND, "videotestsrc ! %s ! %s ! fakesink",
+              between[b], encoder_routes[r]),
+          "format=I422_10LE");
   }
 }
 GST_END_TEST;

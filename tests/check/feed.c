@@ -179,10 +179,10 @@ pass_through (GstHarness *harness, const GstVideoInfo *info, GstBuffer *frame)
   return output;
 }
 
-void
-assert_output_has (GstHarness *harness, const char *fields)
+static void
+assert_caps_have (GstPad *pad, const char *fields)
 {
-  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (harness->sinkpad);
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
   const GstStructure *actual = gst_caps_get_structure (caps, 0);
   g_autofree char *text =
       g_strdup_printf ("%s, %s", gst_structure_get_name (actual), fields);
@@ -190,4 +190,22 @@ assert_output_has (GstHarness *harness, const char *fields)
 
   if (!gst_structure_is_subset (actual, wanted))
     fail ("%s lacks %s", gst_structure_to_string (actual), fields);
+}
+
+void
+assert_output_has (GstHarness *harness, const char *fields)
+{
+  assert_caps_have (harness->sinkpad, fields);
+}
+
+void
+assert_settles_on_input (GstElement *pipeline, const char *fields)
+{
+  g_autoptr (GstPad) input =
+      gst_element_get_static_pad (child_named (pipeline, "it"), "sink");
+
+  gst_element_set_state (pipeline, GST_STATE_PAUSED);
+  pipeline_await (pipeline, GST_MESSAGE_ASYNC_DONE);
+  assert_caps_have (input, fields);
+  pipeline_free (pipeline);
 }

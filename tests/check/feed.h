@@ -53,3 +53,6 @@ GstBuffer *pass_through (
 
 /* Asserts that the output caps have these fields. */
 void assert_output_has (GstHarness *harness, const char *fields);
+
+/* The same for the input of "it", once @pipeline has prerolled. Frees that. */
+void assert_settles_on_input (GstElement *pipeline, const char *fields);

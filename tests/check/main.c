@@ -15,6 +15,7 @@ static const struct
   { "encoder-peers", encoder_peers_suite },
   { "helpers", helpers_suite },
   { "helpers-element", helpers_element_suite },
+  { "helpers-negotiation", helpers_negotiation_suite },
   { "stages", stages_suite },
   { "decoder", decoder_suite },
   { "decoder-caps", decoder_caps_suite },

@@ -9,6 +9,7 @@ Suite *encoder_peers_suite (void);
 Suite *encoder_suite (void);
 Suite *encoder_rate_suite (void);
 Suite *helpers_element_suite (void);
+Suite *helpers_negotiation_suite (void);
 Suite *helpers_suite (void);
 Suite *stages_suite (void);
 Suite *decoder_suite (void);
